@@ -1,0 +1,171 @@
+//! Names, attributes and indexes.
+
+use super::trace::Purpose;
+use super::{Evaluated, Evaluator};
+use crate::diagnostic::{Diagnostic, Range, plural};
+use crate::syntax::{Access, AccessKind, Expr, Kind, Reference};
+use crate::value::text::excerpt;
+use crate::value::{Marks, Type, Value};
+
+const SET_HINT: &str = "a set has no order and no keys; use `for`, `one(…)` or `tolist(…)`";
+
+impl Evaluator<'_> {
+    pub(super) fn access(&mut self, root: &Expr, steps: &[Access]) -> Evaluated {
+        let earlier_errors = self.errors.len();
+        let Kind::Name(name) = &root.kind else {
+            let value = self.eval(root)?;
+            return self.steps(value, steps, earlier_errors);
+        };
+        if let Some((_, value)) = self.bindings.iter().rev().find(|(bound, _)| bound == name) {
+            return self.steps(value.clone(), steps, earlier_errors);
+        }
+        match self.scope.lookup(Reference { root: name, root_range: root.range, steps }, &self.span(root.range)) {
+            Ok((value, taken)) => self.steps(value, &steps[taken..], earlier_errors),
+            Err(errors) => self.fail_all(errors.0),
+        }
+    }
+
+    pub(super) fn steps(&mut self, mut value: Value, steps: &[Access], earlier_errors: usize) -> Evaluated {
+        for step in steps {
+            value = match &step.kind {
+                AccessKind::Attribute(name) => self.attribute(value, name, step.range)?,
+                AccessKind::Index(key) => {
+                    let key_value = self.eval(key)?;
+                    self.index(value, key_value, key.range)?
+                }
+                AccessKind::Splat(_) if self.errors.len() > earlier_errors => Value::dynamic(),
+                AccessKind::Splat(each) => self.splat(value, each, step.range)?,
+            };
+        }
+        Ok(value)
+    }
+
+    fn attribute(&mut self, owner: Value, name: &str, range: Range) -> Evaluated {
+        if let Some(found) = owner.get(name) {
+            return Ok(found.clone());
+        }
+        let (owner, marks) = owner.unmark();
+        if let Some(found) = attribute_of(&owner, name) {
+            return Ok(self.derived(found, [&owner]).with_marks(&marks));
+        }
+        let ty = owner.ty();
+        if ty.is_mapping() && !owner.is_null() {
+            return self.fail(self.missing(&owner, &marks, Some(name), range));
+        }
+        let error = self.error(range, format!("{} has no attributes, so `.{name}` does not work", owner.phrase()));
+        self.fail(match ty {
+            _ if owner.is_null() => error.hint("check for null first, or wrap the expression in `try(…, fallback)`"),
+            _ if name == "length" => error.hint("use the function: `length(…)`"),
+            Type::List(_) | Type::Tuple(_) => {
+                error.hint(format!("pick an element, `[0].{name}`, or take it from each, `[*].{name}`"))
+            }
+            Type::Set(_) => error.hint(format!("take it from each element: `[*].{name}`")),
+            _ => error,
+        })
+    }
+
+    /// The error for a key that a map or object lacks. The key is `None` if it is secret.
+    fn missing(&self, owner: &Value, marks: &Marks, key: Option<&str>, range: Range) -> Diagnostic {
+        let what = if matches!(owner, Value::Map(_)) { "map has no key" } else { "object has no attribute" };
+        let Some(key) = key else { return self.error(range, format!("this {what} of that name")) };
+        let error = self.error(range, format!("this {what} {}", excerpt(key)));
+        if self.is_tentative || self.is_secret || !marks.is_empty() {
+            return error;
+        }
+        let ty = owner.ty();
+        let keys = owner.entries().unwrap_or_default().iter().map(|(key, _)| key.as_str());
+        error.suggest("", key, keys.chain(ty.attributes().iter().map(|attribute| attribute.name.as_str())))
+    }
+
+    fn index(&mut self, collection: Value, key: Value, range: Range) -> Evaluated {
+        let (collection, mut marks) = collection.unmark();
+        if collection.is_null() {
+            return self.fail(self.error(range, "null has no elements, so it cannot be indexed"));
+        }
+        if key.is_null() {
+            return self.refuse_null(&Type::Any, range, Purpose::Index);
+        }
+        let is_open = collection.open_attributes().is_some();
+        if key.is_untyped() || (collection.is_untyped() && !is_open) {
+            return Ok(self.unknown_element(Type::Any, &collection, &key).with_marks(&marks));
+        }
+        let kind = match collection.open_attributes().unwrap_or(&collection) {
+            Value::Tuple(_) => Type::tuple([]),
+            Value::Object(_) => Type::object([]),
+            other => other.ty(),
+        };
+        let (key_type, purpose) = match kind {
+            Type::List(_) | Type::Tuple(_) => (Type::Number, Purpose::Index),
+            Type::Map(_) | Type::Object(_) => (Type::String, Purpose::Key),
+            _ => {
+                let error = self.error(range, format!("{} cannot be indexed", collection.phrase()));
+                return self.fail(if matches!(kind, Type::Set(_)) { error.hint(SET_HINT) } else { error });
+            }
+        };
+        let Some(key) = self.convert(key, &key_type, range, purpose)? else { return Ok(Value::dynamic()) };
+        let key_is_secret = self.is_secret || key.is_marked();
+        let found = match key.bare() {
+            _ if !key.is_known() || (!collection.is_known() && kind.element().is_some()) => {
+                return Ok(self.unknown_element(collection.element_type(), &collection, &key).with_marks(&marks));
+            }
+            Value::String(name) => attribute_of(&collection, name)
+                .ok_or_else(|| self.missing(&collection, &marks, (!key_is_secret).then_some(name), range)),
+            position => position_in(&collection, position)
+                .ok_or_else(|| self.out_of_range(&collection, position, key_is_secret || !marks.is_empty(), range)),
+        };
+        // Terraform lets an object's attribute go unmarked although its name was marked.
+        if !matches!(kind, Type::Object(_)) {
+            marks.merge(&key.marks());
+        }
+        match found {
+            Ok(found) => Ok(self.derived(found, [&collection]).with_marks(&marks)),
+            Err(error) => self.fail(error),
+        }
+    }
+
+    fn unknown_element(&self, ty: Type, collection: &Value, key: &Value) -> Value {
+        self.derived(Value::unknown(ty), [collection, key])
+    }
+
+    fn out_of_range(&self, sequence: &Value, position: &Value, is_secret: bool, range: Range) -> Diagnostic {
+        let error = self.error(
+            range,
+            match position.as_number() {
+                _ if is_secret => "there is no element at this index".to_owned(),
+                Some(number) if !number.is_whole() => {
+                    format!("an index is a whole number, but this is {}", position.brief())
+                }
+                _ => {
+                    let length = plural(sequence.length_bounds().0, "element");
+                    format!("there is no element {} in {} with {length}", position.brief(), sequence.phrase())
+                }
+            },
+        );
+        match position.as_number() {
+            Some(number) if number.has_minus_sign() && !is_secret => {
+                error.hint("`element(list, -1)` counts from the end")
+            }
+            _ => error,
+        }
+    }
+}
+
+/// What `.name` gives for an unmarked value, if it has such an attribute or might have.
+pub fn attribute_of(owner: &Value, name: &str) -> Option<Value> {
+    let Value::Unknown(unknown) = owner else { return owner.get(name).cloned() };
+    match &unknown.ty {
+        Type::Any => {
+            Some(owner.open_attributes().and_then(|known| known.get(name)).cloned().unwrap_or_else(Value::dynamic))
+        }
+        Type::Map(element) => Some(Value::unknown((**element).clone())),
+        ty => ty.attribute(name).map(|attribute| Value::unknown(attribute.ty.clone())),
+    }
+}
+
+fn position_in(sequence: &Value, position: &Value) -> Option<Value> {
+    let position = usize::try_from(position.as_number()?.to_i64()?).ok()?;
+    match sequence.items() {
+        Some(items) => items.get(position).cloned(),
+        None => sequence.ty().parts().nth(position).cloned().map(Value::unknown),
+    }
+}

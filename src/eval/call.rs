@@ -1,0 +1,154 @@
+//! Function calls: all that the table's declarations decide before a body runs.
+
+use super::function::{self, Body, CallError, Function};
+use super::{Callee, Evaluated, Evaluator};
+use crate::diagnostic::{Diagnostic, Range, plural};
+use crate::limits;
+use crate::syntax::{Call, Expr, Kind};
+use crate::value::{Marks, Origin, Origins, Trait, Type, Value};
+
+impl Evaluator<'_> {
+    pub(super) fn call(&mut self, call: &Call, whole: Range) -> Evaluated {
+        self.within(limits::spend(0), whole)?;
+        let callee = match self.scope.function(&call.name, &|| self.span(call.name_range)) {
+            Ok(callee) => callee,
+            Err(error) => return self.fail(error),
+        };
+        let (written, expanded) = match call.arguments.split_last() {
+            Some((last, others)) if call.expands_last => match self.expand(last)? {
+                Ok(expanded) => (others, expanded),
+                Err(unknown) => return Ok(unknown),
+            },
+            _ => (call.arguments.as_slice(), Vec::new()),
+        };
+        let arguments = written.iter().chain(&expanded);
+        let result = match callee {
+            Callee::Foreign => {
+                let mut marks = Marks::default();
+                for argument in arguments {
+                    marks.take_deep(self.eval(argument)?);
+                }
+                Value::dynamic().with_marks(&marks)
+            }
+            Callee::BuiltIn(function) => {
+                match (self.check_count(function, written.len() + expanded.len(), whole), function.body) {
+                    (Err(error), _) => return self.fail(error),
+                    (_, Body::Expressions(body)) => body(self, &arguments.collect::<Vec<_>>(), whole)?,
+                    (_, Body::Values(body)) => self.call_with_values(function, body, arguments, call, whole)?,
+                }
+            }
+        };
+        Ok(if self.trace.is_some() { self.with_call_as_origin(result, call, whole) } else { result })
+    }
+
+    /// The elements of `list...` as literals, or else the unknown that the whole call gives.
+    fn expand(&mut self, expr: &Expr) -> Evaluated<Result<Vec<Expr>, Value>> {
+        let earlier_errors = self.errors.len();
+        let (value, marks) = self.eval(expr)?.unmark();
+        if let Some(items) = value.items().filter(|_| self.errors.len() == earlier_errors) {
+            let literal = |item: &Value| Expr::new(Kind::Literal(item.clone().with_marks(&marks)), expr.range);
+            return Ok(Ok(items.iter().map(literal).collect()));
+        }
+        if self.errors.len() == earlier_errors
+            && (value.is_known() || !(value.is_untyped() || value.ty().is_sequence()))
+        {
+            self.fail(
+                self.error(expr.range, format!("`...` needs a list, set or tuple, but this is {}", value.phrase())),
+            )?;
+        }
+        Ok(Err(self.derived(Value::dynamic(), [&value])))
+    }
+
+    fn check_count(&self, function: &Function, given: usize, whole: Range) -> Result<(), Diagnostic> {
+        let needed = function.parameters.len();
+        if given == needed || (given > needed && function.rest.is_some()) {
+            return Ok(());
+        }
+        let at_least = if function.rest.is_some() { "at least " } else { "" };
+        let summary = format!("`{}` takes {at_least}{}, but got {given}", function.name, plural(needed, "argument"));
+        let error = self.error(whole, summary);
+        let missing = function.parameters.get(given).map(|missing| format!("`{}` is missing", missing.name));
+        Err(missing.into_iter().fold(error, Diagnostic::note).hint(function.signature()))
+    }
+
+    fn call_with_values<'e>(
+        &mut self,
+        function: &'static Function,
+        body: fn(&function::Call) -> function::Outcome,
+        arguments: impl Iterator<Item = &'e Expr>,
+        call: &Call,
+        whole: Range,
+    ) -> Evaluated {
+        let earlier_errors = self.errors.len();
+        let parameters = || function.parameters.iter().chain(function.rest.iter().cycle());
+        let mut args = Vec::with_capacity(call.arguments.len());
+        let (mut marks, mut is_secret, mut is_untyped, mut is_unknown) = (Marks::default(), false, false, false);
+        for (position, (expr, parameter)) in arguments.zip(parameters()).enumerate() {
+            let (value, ty, purpose) = (self.eval(expr)?, parameter.shape.ty(), function.purpose(position));
+            let Some(value) = self.convert(value, &ty, expr.range, purpose)? else { continue };
+            if value.is_null() && !parameter.takes_null && !is_untyped {
+                self.refuse_null(&ty, expr.range, purpose)?;
+            }
+            is_secret |= value.contains_marks();
+            is_untyped |= value.is_untyped() && !parameter.takes_untyped;
+            is_unknown |= !value.is_known() && !parameter.takes_unknown;
+            args.push(if parameter.takes_marks { value } else { marks.take_deep(value) });
+        }
+        if self.errors.len() > earlier_errors {
+            return Ok(Value::dynamic());
+        }
+        let outcome = self.guarding(is_secret, |evaluator| {
+            let call = function::Call { args: &args, function, written: &call.arguments, evaluator };
+            let outcome = match function.result_type {
+                _ if is_untyped => Ok(Value::unknown(Type::Any)),
+                Some(result_type) if is_unknown => result_type(&call).map(Value::unknown),
+                None if is_unknown => Ok(Value::unknown(function.returns.ty())),
+                _ => body(&call),
+            };
+            outcome.map_err(|error| evaluator.call_errors(error, &call, whole))
+        });
+        match outcome {
+            Ok(result) => {
+                let result = if function.may_return_null || result.is_known() { result } else { result.not_null() };
+                Ok(self.derived(result, &args).with_marks(&marks))
+            }
+            Err(errors) => self.fail_all(errors),
+        }
+    }
+
+    fn call_errors(&self, error: CallError, call: &function::Call, whole: Range) -> Vec<Diagnostic> {
+        let name = call.function.name;
+        let withheld = |range: Range, summary: String| {
+            self.error(range, summary).note("the reason is not shown, as it could give away a sensitive value")
+        };
+        vec![match error {
+            CallError::Conversion(at, mismatch) => {
+                mismatch.report(&call.purpose(at).to_string(), Some(self.span(call.range(at))))
+            }
+            CallError::Inner(errors) if errors.is_fatal() => {
+                Diagnostic::fatal(errors.0.iter().find(|error| error.is_fatal()).map_or("", Diagnostic::summary))
+                    .at(self.span(whole))
+            }
+            CallError::Argument(at, _) if self.is_secret => {
+                withheld(call.range(at), format!("{} is not valid", call.purpose(at)))
+            }
+            _ if self.is_secret => withheld(whole, format!("`{name}` failed")),
+            CallError::Argument(at, message) => self.error(call.range(at), format!("{} {message}", call.purpose(at))),
+            CallError::Call(message) => self.error(whole, format!("`{name}` {message}")),
+            CallError::Inner(errors) => {
+                return errors.map(|error| error.label(self.span(whole), format!("in this call of `{name}`"))).0;
+            }
+        }]
+    }
+
+    /// For `:why`: the call itself is the source of any unknown or mark that has no other.
+    fn with_call_as_origin(&self, result: Value, call: &Call, whole: Range) -> Value {
+        let origin = |reason: &str| {
+            let (name, span) = (format!("{}(…)", call.name), Some(self.span(whole)));
+            Origins::one(Origin { name, span, reason: Some(reason.to_owned()), from: Origins::default() })
+        };
+        result
+            .adopt_origins(Trait::Unknown, &origin("has an answer only when Terraform plans or applies"))
+            .adopt_origins(Trait::Marked, &origin("marks its argument"))
+    }
+}

@@ -1,0 +1,137 @@
+//! `for` expressions.
+
+use foldhash::HashMap;
+
+use super::trace::Purpose;
+use super::{Evaluated, Evaluator};
+use crate::diagnostic::Range;
+use crate::limits;
+use crate::syntax::{Expr, Loop};
+use crate::value::{Contents, Marks, Text, Type, Value};
+
+/// The result of a loop as it builds up.
+#[derive(Default)]
+struct Gathered {
+    items: Vec<Value>,
+    entries: Vec<(Text, Value)>,
+    /// For each key, its values if the loop groups them.
+    groups: HashMap<Text, Vec<Value>>,
+    contents: Contents,
+    marks: Marks,
+    /// The conditions and keys that are unknown, each of which makes the whole result unknown.
+    unknowns: Vec<Value>,
+}
+
+impl Evaluator<'_> {
+    pub(super) fn for_loop(&mut self, each: &Loop, whole: Range) -> Evaluated {
+        let (collection, marks) = self.eval(&each.collection)?.unmark();
+        if collection.is_untyped() && !collection.is_null() {
+            return Ok(self.derived(Value::dynamic(), [&collection]));
+        }
+        let is_iterable = match &collection {
+            Value::Unknown(unknown) => unknown.ty.is_sequence() || unknown.ty.is_mapping(),
+            known => known.items().is_some() || known.entries().is_some(),
+        };
+        if !is_iterable {
+            let summary = format!("`for` needs a collection, but this is {}", collection.phrase());
+            return self.fail(self.error(each.collection.range, summary));
+        }
+        if let Some(condition) = &each.condition
+            && !self.condition_can_work(each, condition)?
+        {
+            return Ok(Value::dynamic());
+        }
+        if !collection.is_known() {
+            return Ok(self.derived(Value::dynamic(), [&collection]).with_marks(&marks));
+        }
+
+        let mut gathered = Gathered { marks, ..Gathered::default() };
+        self.guarding(!gathered.marks.is_empty(), |this| {
+            collection.children().enumerate().try_for_each(|(position, item)| {
+                this.within(limits::spend(1), whole)?;
+                let key = || match &collection {
+                    Value::Map(entries) | Value::Object(entries) => Value::String(entries[position].0.clone()),
+                    Value::Set(_) => item.clone(),
+                    _ => position.into(),
+                };
+                this.binding(each, key, item.clone(), |this| this.turn(each, &mut gathered, whole))
+            })
+        })?;
+        let result = match each.key {
+            _ if !gathered.unknowns.is_empty() => self.derived(Value::dynamic(), &gathered.unknowns),
+            None => Value::tuple(gathered.items),
+            Some(_) if each.groups => Value::object(gathered.groups.into_iter().map(|(k, v)| (k, Value::tuple(v)))),
+            Some(_) => Value::object(gathered.entries),
+        };
+        Ok(result.with_marks(&gathered.marks))
+    }
+
+    fn binding<T>(
+        &mut self,
+        each: &Loop,
+        key: impl FnOnce() -> Value,
+        item: Value,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.bindings.len();
+        if let Some(name) = &each.key_name {
+            self.bindings.push((name.clone(), key()));
+        }
+        self.bindings.push((each.value_name.clone(), item));
+        let outcome = work(self);
+        self.bindings.truncate(outer);
+        outcome
+    }
+
+    /// The condition is tried on unknowns first, so its type is checked even with no elements.
+    fn condition_can_work(&mut self, each: &Loop, condition: &Expr) -> Evaluated<bool> {
+        let earlier_errors = self.errors.len();
+        self.untraced(|this| this.binding(each, Value::dynamic, Value::dynamic(), |this| this.test(condition)))?;
+        Ok(self.errors.len() == earlier_errors)
+    }
+
+    fn test(&mut self, condition: &Expr) -> Evaluated<Option<Value>> {
+        let verdict = self.eval(condition)?;
+        self.require(verdict, &Type::Bool, condition.range, Purpose::Condition)
+    }
+
+    fn turn(&mut self, each: &Loop, gathered: &mut Gathered, whole: Range) -> Evaluated<()> {
+        if let Some(condition) = &each.condition {
+            match gathered.marks.take(self.test(condition)?.unwrap_or_else(Value::dynamic)) {
+                Value::Bool(true) => {}
+                Value::Bool(false) => return Ok(()),
+                unknown => return gathered.give_up(unknown),
+            }
+        }
+        let Some(key_expr) = &each.key else {
+            gathered.items.push(self.element(&each.value, &mut gathered.contents, whole)?);
+            return Ok(());
+        };
+        let key = match self.eval(key_expr)? {
+            unknown if !unknown.is_known() => unknown,
+            known => self.key(known, key_expr.range)?.unwrap_or_else(Value::dynamic),
+        };
+        let key = match gathered.marks.take(key) {
+            Value::String(key) => key,
+            unknown => return gathered.give_up(unknown),
+        };
+        gathered.contents.add_key(&key);
+        let value = self.element(&each.value, &mut gathered.contents, whole)?;
+        if each.groups {
+            gathered.groups.entry(key).or_default().push(value);
+        } else if gathered.groups.insert(key.clone(), Vec::new()).is_none() {
+            gathered.entries.push((key, value));
+        } else {
+            let error = self.repeated_key(&key, &gathered.marks, key_expr.range);
+            self.fail(error.hint("to gather the values of each key, write `...` after the value"))?;
+        }
+        Ok(())
+    }
+}
+
+impl Gathered {
+    fn give_up(&mut self, unknown: Value) -> Evaluated<()> {
+        self.unknowns.push(unknown);
+        Ok(())
+    }
+}

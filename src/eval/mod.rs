@@ -1,0 +1,203 @@
+//! Tree and scope to value.
+//!
+//! A failed expression still gives a value, an unknown of the type that it would have had, while its
+//! error waits in a list. `?:`, `&&`, `||`, `try` and `can` need both that type and a way to take the
+//! error back. Only a limit or Ctrl-C, which nothing may hide, travels as `Err`.
+
+mod access;
+mod call;
+mod conditional;
+mod constraint;
+mod constructor;
+pub mod function;
+mod loops;
+mod operator;
+mod scope;
+mod splat;
+mod template;
+pub mod trace;
+
+use std::rc::Rc;
+
+pub use access::attribute_of;
+pub use constraint::constraint;
+pub use scope::{Callee, Constant, Environment, Scope};
+use trace::{Purpose, Trace};
+
+use crate::diagnostic::{Diagnostic, Errors, Range, Source, Span};
+use crate::limits::Limit;
+use crate::syntax::{Expr, Formula, Kind};
+use crate::value::convert::Mismatch;
+use crate::value::{Origins, Text, Trait, Type, Value};
+
+/// `Err` is always fatal.
+pub type Evaluated<T = Value> = Result<T, Diagnostic>;
+
+/// Evaluates a formula. References are looked up as they are reached.
+pub fn evaluate(formula: &Formula, scope: &dyn Scope) -> Result<Value, Errors> {
+    Evaluator::new(&formula.source, scope).run(&formula.expr)
+}
+
+pub struct Evaluator<'a> {
+    source: &'a Rc<Source>,
+    scope: &'a dyn Scope,
+    trace: Option<&'a Trace>,
+    /// The variables of the enclosing loops, innermost last.
+    bindings: Vec<(Text, Value)>,
+    errors: Vec<Diagnostic>,
+    /// Errors are likely to be dropped, so no time goes into hints.
+    is_tentative: bool,
+    /// Unmarked values may be the elements of a marked collection, so none may be shown.
+    is_secret: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    fn new(source: &'a Rc<Source>, scope: &'a dyn Scope) -> Self {
+        let (bindings, errors) = (Vec::new(), Vec::new());
+        Self { source, scope, trace: scope.trace(), bindings, errors, is_tentative: false, is_secret: false }
+    }
+
+    fn run(mut self, expr: &Expr) -> Result<Value, Errors> {
+        const MOST_REPORTED: usize = 20;
+        let value = self.eval(expr)?;
+        // A loop may fail in the same place for each element. Once is enough.
+        let mut errors: Vec<Diagnostic> = Vec::new();
+        for error in self.errors {
+            if errors.len() < MOST_REPORTED && !errors.iter().any(|earlier| earlier.span() == error.span()) {
+                errors.push(error);
+            }
+        }
+        Errors(errors).or(value)
+    }
+
+    fn eval(&mut self, expr: &Expr) -> Evaluated {
+        let value = match &expr.kind {
+            Kind::Literal(value) => return Ok(value.clone()),
+            Kind::Name(_) => return self.access(expr, &[]),
+            Kind::Access(root, steps) => return self.access(root, steps),
+            Kind::Group(inner) => return self.eval(inner),
+            Kind::Negate(operand) => return self.negate(operand),
+            Kind::Not(operand) => return self.not(operand),
+            Kind::Chain(first, links) => return self.chain(first, links),
+            Kind::Conditional(parts) => self.conditional(parts)?,
+            Kind::Template(parts) => self.template(parts, expr.range)?,
+            Kind::Join(each) => self.join(each, expr.range)?,
+            Kind::Tuple(items) => self.tuple(items, expr.range)?,
+            Kind::Object(items) => self.object(items, true, expr.range)?,
+            Kind::JsonObject(items) => self.object(items, false, expr.range)?,
+            Kind::For(each) => self.for_loop(each, expr.range)?,
+            Kind::Call(call) => self.call(call, expr.range)?,
+            Kind::Invalid(error) => self.fail(error.clone())?,
+        };
+        self.within(value.check_limits(), expr.range)?;
+        Ok(value)
+    }
+
+    /// Evaluates an expression whose errors the caller may well drop, and hands them over.
+    pub fn attempt(&mut self, expr: &Expr) -> Evaluated<(Value, Vec<Diagnostic>)> {
+        let (earlier_errors, earlier_events) = (self.errors.len(), self.trace.map_or(0, Trace::len));
+        let was_tentative = std::mem::replace(&mut self.is_tentative, true);
+        let value = self.eval(expr)?;
+        self.is_tentative = was_tentative;
+        if self.errors.len() > earlier_errors {
+            self.trace.inspect(|trace| trace.truncate(earlier_events));
+        }
+        Ok((value, self.errors.split_off(earlier_errors)))
+    }
+
+    /// Runs `work`, which has no part in the answer, and leaves it out of the trace.
+    fn untraced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let earlier_events = self.trace.map_or(0, Trace::len);
+        let outcome = work(self);
+        self.trace.inspect(|trace| trace.truncate(earlier_events));
+        outcome
+    }
+
+    /// Runs `work` on the contents of a value, which stay out of all messages if it was marked.
+    fn guarding<T>(&mut self, is_marked: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_secret = self.is_secret;
+        self.is_secret |= is_marked;
+        let outcome = work(self);
+        self.is_secret = was_secret;
+        outcome
+    }
+
+    pub fn span(&self, range: Range) -> Span {
+        self.source.span(range)
+    }
+
+    fn error(&self, range: Range, summary: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(summary).at(self.span(range))
+    }
+
+    /// Records an error, and gives the unknown that stands in for the failed value.
+    pub fn fail(&mut self, error: Diagnostic) -> Evaluated {
+        // A loop that fails this often would fill the memory with errors, so the first ends it.
+        const MOST_KEPT: usize = 100_000;
+        if error.is_fatal() {
+            return Err(error);
+        }
+        if self.errors.len() >= MOST_KEPT {
+            return Err(self.errors.swap_remove(0));
+        }
+        self.errors.push(error);
+        Ok(Value::dynamic())
+    }
+
+    pub fn fail_all(&mut self, errors: impl IntoIterator<Item = Diagnostic>) -> Evaluated {
+        errors.into_iter().try_fold(Value::dynamic(), |_, error| self.fail(error))
+    }
+
+    fn within(&self, check: Result<(), Limit>, range: Range) -> Evaluated<()> {
+        check.map_err(|limit| Diagnostic::from(limit).at(self.span(range)))
+    }
+
+    fn try_convert(&self, value: &Value, to: &Type, range: Range, purpose: Purpose) -> Result<Value, Box<Mismatch>> {
+        let converted = match self.trace {
+            None => crate::value::convert::convert(value, to),
+            Some(trace) => trace.convert(value, to, self.span(range), purpose, self.is_secret),
+        };
+        converted.map_err(|mismatch| self.guarded(mismatch))
+    }
+
+    pub fn guarded(&self, mismatch: Box<Mismatch>) -> Box<Mismatch> {
+        if self.is_secret { mismatch.concealed() } else { mismatch }
+    }
+
+    /// Converts a value, or records why it does not convert and gives `None`.
+    fn convert(&mut self, value: Value, to: &Type, range: Range, purpose: Purpose) -> Evaluated<Option<Value>> {
+        match (&value, to) {
+            (Value::Number(_), Type::Number) | (Value::String(_), Type::String) | (Value::Bool(_), Type::Bool) => {
+                Ok(Some(value))
+            }
+            (_, Type::Any) => Ok(Some(value)),
+            _ => match self.try_convert(&value, to, range, purpose) {
+                Ok(converted) => Ok(Some(self.derived(converted, [&value]))),
+                Err(mismatch) => self.fail(mismatch.report(&purpose.to_string(), Some(self.span(range)))).map(|_| None),
+            },
+        }
+    }
+
+    /// Like [`Self::convert`], for a place that takes no null.
+    fn require(&mut self, value: Value, to: &Type, range: Range, purpose: Purpose) -> Evaluated<Option<Value>> {
+        if value.is_null() {
+            return self.refuse_null(to, range, purpose).map(|_| None);
+        }
+        self.convert(value, to, range, purpose)
+    }
+
+    fn refuse_null(&mut self, wanted: &Type, range: Range, purpose: Purpose) -> Evaluated {
+        let wanted = if wanted.is_any() { "a value".to_owned() } else { wanted.phrase() };
+        self.fail(self.error(range, format!("{purpose} needs {wanted}, but this is null")))
+    }
+
+    /// For `:why`: the new unknowns in `result` are due to the unknowns in `inputs`.
+    pub fn derived<'v>(&self, result: Value, inputs: impl IntoIterator<Item = &'v Value>) -> Value {
+        if self.trace.is_none() || result.is_wholly_known() {
+            return result;
+        }
+        let mut origins = Origins::default();
+        inputs.into_iter().for_each(|input| origins.merge(&input.origins(Trait::Unknown)));
+        result.adopt_origins(Trait::Unknown, &origins)
+    }
+}

@@ -1,0 +1,175 @@
+//! Unary and binary operators.
+
+use super::trace::{Event, Purpose};
+use super::{Evaluated, Evaluator};
+use crate::diagnostic::{Diagnostic, Range};
+use crate::limits::Limit;
+use crate::syntax::{Expr, Operator};
+use crate::value::{Marks, Number, NumberError, Type, Value};
+
+/// An evaluated operand, with the position in the error list at which its own errors start.
+struct Operand {
+    value: Value,
+    range: Range,
+    first_error: usize,
+}
+
+impl Evaluator<'_> {
+    pub(super) fn negate(&mut self, operand: &Expr) -> Evaluated {
+        self.unary(operand, "-", Type::Number, |value| Some(value.as_number()?.negate().into()))
+    }
+
+    pub(super) fn not(&mut self, operand: &Expr) -> Evaluated {
+        self.unary(operand, "!", Type::Bool, |value| Some(Value::Bool(!value.as_bool()?)))
+    }
+
+    fn unary(
+        &mut self,
+        operand: &Expr,
+        symbol: &'static str,
+        ty: Type,
+        apply: fn(&Value) -> Option<Value>,
+    ) -> Evaluated {
+        let Operand { value, range, first_error } = self.operand(operand)?;
+        match self.require(value, &ty, range, Purpose::Operand(symbol))? {
+            Some(value) if self.errors.len() == first_error => {
+                let (value, marks) = value.unmark();
+                let result = apply(&value).unwrap_or_else(|| Value::unknown(ty).not_null());
+                Ok(self.derived(result, [&value]).with_marks(&marks))
+            }
+            _ => Ok(Value::unknown(ty)),
+        }
+    }
+
+    fn operand(&mut self, expr: &Expr) -> Evaluated<Operand> {
+        let first_error = self.errors.len();
+        Ok(Operand { value: self.eval(expr)?, range: expr.range, first_error })
+    }
+
+    pub(super) fn chain(&mut self, first: &Expr, links: &[(Operator, Expr)]) -> Evaluated {
+        let mut left = self.operand(first)?;
+        for (operator, expr) in links {
+            let (first_error, right) = (left.first_error, self.operand(expr)?);
+            left =
+                Operand { value: self.binary(*operator, left, right)?, range: first.range.to(expr.range), first_error };
+        }
+        Ok(left.value)
+    }
+
+    fn binary(&mut self, operator: Operator, left: Operand, right: Operand) -> Evaluated {
+        use Operator::*;
+        let (operand_type, result_type) = match operator {
+            Or | And => (Type::Bool, Type::Bool),
+            Equal | NotEqual => (Type::Any, Type::Bool),
+            Less | LessOrEqual | Greater | GreaterOrEqual => (Type::Number, Type::Bool),
+            Add | Subtract | Multiply | Divide | Remainder => (Type::Number, Type::Number),
+        };
+        let (purpose, whole) = (Purpose::Operand(operator.symbol()), left.range.to(right.range));
+        if operator == Add && [&left, &right].into_iter().any(|operand| is_word(&operand.value)) {
+            let error = self.error(whole, "the operator `+` needs numbers, but was given a string that is not one");
+            self.fail(error.hint("to join text, use a template: \"${a}${b}\""))?;
+            return Ok(Value::unknown(result_type));
+        }
+        let a = self.convert(left.value, &operand_type, left.range, purpose)?;
+        let b = self.convert(right.value, &operand_type, right.range, purpose)?;
+        let (Some(a), Some(b)) = (a, b) else { return Ok(Value::unknown(result_type)) };
+        let mut marks = Marks::default();
+        let (a, b) = (marks.take_deep(a), marks.take_deep(b));
+
+        let result = if let Or | And = operator
+            && let Some(decided) = self.short_circuit(operator == Or, [&a, &b], [left.first_error, right.first_error])
+        {
+            decided.into()
+        } else if self.errors.len() > left.first_error {
+            Value::unknown(result_type)
+        } else if let Equal | NotEqual = operator {
+            self.note_unlike_types(operator, [&a, &b], &marks, whole);
+            a.equals(&b).map(|equal| equal == (operator == Equal)).into()
+        } else if a.is_null() || b.is_null() {
+            self.refuse_null(&operand_type, if a.is_null() { left.range } else { right.range }, purpose)?;
+            return Ok(Value::unknown(result_type));
+        } else {
+            match operator {
+                Or | And => Value::Bool(operator == And),
+                Less | LessOrEqual | Greater | GreaterOrEqual => compare(operator, &a, &b).into(),
+                _ => self.arithmetic(operator, &a, &b, whole)?,
+            }
+        };
+        Ok(self.derived(result, [&a, &b]).with_marks(&marks))
+    }
+
+    /// The answer of `||` or `&&` if one side settles it, in which case the other side's errors go.
+    /// Null counts as false here, and is refused only if the question stays open.
+    fn short_circuit(&mut self, decisive: bool, sides: [&Value; 2], first_errors: [usize; 2]) -> Option<Option<bool>> {
+        let [left, right] = sides.map(|side| side.is_known().then(|| side.as_bool() == Some(true)));
+        let (answer, left_decides) = match (left, right) {
+            (None, None) if first_errors[1] > first_errors[0] => return None,
+            _ if left == Some(decisive) => (left, true),
+            _ if right == Some(decisive) => (right, false),
+            (None, _) => (None, true),
+            (_, None) => (None, false),
+            _ => return None,
+        };
+        if left_decides {
+            self.errors.truncate(first_errors[1]);
+        } else {
+            self.errors.drain(first_errors[0]..first_errors[1]);
+        }
+        Some(answer)
+    }
+
+    fn arithmetic(&mut self, operator: Operator, a: &Value, b: &Value, whole: Range) -> Evaluated {
+        let (Value::Number(a), Value::Number(b)) = (a, b) else { return Ok(Value::unknown(Type::Number).not_null()) };
+        let step = match operator {
+            Operator::Add => Number::add,
+            Operator::Subtract => Number::subtract,
+            Operator::Multiply => Number::multiply,
+            Operator::Divide => Number::divide,
+            _ => Number::remainder,
+        };
+        let error = match step(a, b) {
+            Ok(number) => return Ok(number.into()),
+            Err(NumberError::OutOfRange) => Diagnostic::from(Limit::Exponent).at(self.span(whole)),
+            Err(_) => self.error(whole, "this has no answer, like `0 / 0` or infinity minus infinity"),
+        };
+        self.fail(error).map(|_| Value::unknown(Type::Number))
+    }
+
+    fn note_unlike_types(&self, operator: Operator, operands: [&Value; 2], marks: &Marks, whole: Range) {
+        let [a, b] = operands;
+        if let Some(trace) = self.trace
+            && !(a.is_null() || b.is_null())
+            && a.ty() != b.ty()
+            && a.equals(b).is_some()
+        {
+            let marks = if self.is_secret { Marks::sensitive() } else { marks.clone() };
+            let operands = operands.map(|operand| operand.clone().with_marks(&marks));
+            trace.record(Event::UnlikeTypes { span: self.span(whole), symbol: operator.symbol(), operands });
+        }
+    }
+}
+
+fn is_word(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| Number::parse(text).is_err_and(|error| error == NumberError::Malformed))
+}
+
+fn compare(operator: Operator, a: &Value, b: &Value) -> Option<bool> {
+    let (lower, higher) = if matches!(operator, Operator::Less | Operator::LessOrEqual) { (a, b) } else { (b, a) };
+    let strictly = if let (Value::Number(lower), Value::Number(higher)) = (lower, higher) {
+        Some(lower.compare(higher).is_lt())
+    } else {
+        let ((low_least, low_most), (high_least, high_most)) = (lower.number_bounds(), higher.number_bounds());
+        if low_most.compare(&high_least).is_lt() {
+            Some(true)
+        } else {
+            low_least.compare(&high_most).is_gt().then_some(false)
+        }
+    };
+    if matches!(operator, Operator::Less | Operator::Greater) || strictly == Some(true) {
+        return strictly;
+    }
+    match a.equals(b) {
+        Some(false) => strictly,
+        equal => equal,
+    }
+}

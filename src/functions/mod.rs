@@ -1,0 +1,57 @@
+//! The built-in functions: one module for each family, and one table of them all.
+
+mod control;
+mod conversion;
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use crate::eval::function::Function;
+
+pub struct Family {
+    pub title: &'static str,
+    pub functions: &'static [&'static [Function]],
+}
+
+pub static FAMILIES: &[Family] = &[
+    // numeric
+
+    // string
+
+    // format
+
+    // regex
+
+    // collection
+
+    // set
+
+    // encoding
+
+    // file
+
+    // time
+
+    // crypto
+
+    // network
+    Family { title: "Types, errors and sensitivity", functions: &[conversion::FUNCTIONS, control::FUNCTIONS] },
+    // provider
+];
+
+impl Family {
+    pub fn members(&self) -> impl Iterator<Item = &'static Function> + use<> {
+        self.functions.iter().copied().flatten()
+    }
+}
+
+pub fn all() -> impl Iterator<Item = &'static Function> {
+    FAMILIES.iter().flat_map(Family::members)
+}
+
+/// The row with exactly this name, such as `upper` or `provider::terraform::encode_expr`.
+pub fn find(name: &str) -> Option<&'static Function> {
+    static BY_NAME: LazyLock<HashMap<&str, &Function>> = LazyLock::new(|| all().map(|row| (row.name, row)).collect());
+    BY_NAME.get(name).copied()
+}

@@ -1,0 +1,196 @@
+//! The syntax tree. Nodes hold only ranges; a [`Formula`] or [`Body`] knows the source.
+
+use std::rc::Rc;
+
+use crate::diagnostic::{Diagnostic, Range, Source, Span};
+use crate::value::{Text, Value};
+
+/// An expression with its source.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub expr: Rc<Expr>,
+    pub source: Rc<Source>,
+}
+
+impl Formula {
+    pub fn new(expr: Expr, source: &Rc<Source>) -> Self {
+        Self { expr: Rc::new(expr), source: source.clone() }
+    }
+
+    pub fn span(&self) -> Span {
+        self.source.span(self.expr.range)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub range: Range,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Literal(Value),
+    Name(Text),
+    /// `(x)`, or a string that is only `${x}`.
+    Group(Box<Expr>),
+    Template(Vec<Expr>),
+    /// The `%{ for }` directive: joins the strings that the loop gives.
+    Join(Box<Loop>),
+    Tuple(Vec<Expr>),
+    Object(Vec<(Expr, Expr)>),
+    /// Unlike a native object, it may not repeat a key.
+    JsonObject(Vec<(Expr, Expr)>),
+    For(Box<Loop>),
+    Call(Box<Call>),
+    Access(Box<Expr>, Vec<Access>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    /// Operators applied from left to right. Flat, so that a long sum is not a deep tree.
+    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    /// The condition and the two results.
+    Conditional(Box<[Expr; 3]>),
+    /// A mistake that Terraform reports only when the expression is evaluated.
+    Invalid(Diagnostic),
+}
+
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub key_name: Option<Text>,
+    pub value_name: Text,
+    pub collection: Expr,
+    /// Present if the loop builds an object.
+    pub key: Option<Expr>,
+    pub value: Expr,
+    pub groups: bool,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub name: Text,
+    pub name_range: Range,
+    pub arguments: Vec<Expr>,
+    pub expands_last: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub kind: AccessKind,
+    pub range: Range,
+}
+
+#[derive(Clone, Debug)]
+pub enum AccessKind {
+    Attribute(Text),
+    Index(Expr),
+    /// The steps to take from each element.
+    Splat(Vec<Access>),
+}
+
+impl Access {
+    pub fn attribute(&self) -> Option<&Text> {
+        if let AccessKind::Attribute(name) = &self.kind { Some(name) } else { None }
+    }
+
+    pub fn literal_key(&self) -> Option<&Value> {
+        if let AccessKind::Index(key) = &self.kind { key.literal() } else { None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Operator {
+    /// Each operator with its symbol and precedence. A symbol comes before those that it starts with.
+    pub const TABLE: [(Operator, &'static str, u8); 13] = [
+        (Self::Add, "+", 5),
+        (Self::Subtract, "-", 5),
+        (Self::Multiply, "*", 6),
+        (Self::Divide, "/", 6),
+        (Self::Remainder, "%", 6),
+        (Self::Equal, "==", 3),
+        (Self::NotEqual, "!=", 3),
+        (Self::LessOrEqual, "<=", 4),
+        (Self::GreaterOrEqual, ">=", 4),
+        (Self::Less, "<", 4),
+        (Self::Greater, ">", 4),
+        (Self::And, "&&", 2),
+        (Self::Or, "||", 1),
+    ];
+
+    pub fn symbol(self) -> &'static str {
+        Self::TABLE.iter().find(|row| row.0 == self).map_or("", |row| row.1)
+    }
+}
+
+impl Expr {
+    pub fn new(kind: Kind, range: Range) -> Self {
+        Self { kind, range }
+    }
+
+    pub fn literal(&self) -> Option<&Value> {
+        if let Kind::Literal(value) = &self.kind { Some(value) } else { None }
+    }
+
+    pub fn name(&self) -> Option<&Text> {
+        if let Kind::Name(name) = &self.kind { Some(name) } else { None }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub arguments: Vec<Argument>,
+    pub blocks: Vec<Block>,
+}
+
+impl Body {
+    pub fn argument(&self, name: &str) -> Option<&Argument> {
+        self.arguments.iter().find(|argument| argument.name == name)
+    }
+
+    pub fn formula(&self, name: &str) -> Option<&Formula> {
+        self.argument(name).map(|argument| &argument.value)
+    }
+
+    pub fn blocks_of(&self, kind: &str) -> impl Iterator<Item = &Block> {
+        self.blocks.iter().filter(move |block| block.kind == kind)
+    }
+}
+
+/// `name = value`.
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub name: Text,
+    pub name_range: Range,
+    pub value: Formula,
+}
+
+impl Argument {
+    pub fn name_span(&self) -> Span {
+        self.value.source.span(self.name_range)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub kind: Text,
+    pub labels: Vec<Text>,
+    /// The kind and the labels.
+    pub header: Span,
+    pub body: Body,
+}

@@ -1,0 +1,253 @@
+//! Values to and from JSON text.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::fmt::{self, Write};
+
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+
+use super::text::{excerpt, normalized};
+use super::{Number, NumberError, Path, Text, Value};
+use crate::diagnostic::Diagnostic;
+use crate::limits::{self, Limit};
+
+/// A part of a value that JSON cannot hold.
+#[derive(Debug)]
+pub struct Gap {
+    pub path: Path,
+    /// `unknown`, `sensitive`, `ephemeral`, `infinite` or `a type`.
+    pub reason: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Escapes {
+    /// Only what JSON demands.
+    Minimal,
+    /// Also `<`, `>`, `&`, U+2028 and U+2029, as `jsonencode` does.
+    Html,
+}
+
+/// Compact JSON, with `null` in the place of each gap.
+pub fn encode(value: &Value, escapes: Escapes) -> (String, Vec<Gap>) {
+    let mut encoder = Encoder { out: String::new(), gaps: Vec::new(), escapes };
+    encoder.value(value);
+    (encoder.out, encoder.gaps)
+}
+
+struct Encoder {
+    out: String,
+    gaps: Vec<Gap>,
+    escapes: Escapes,
+}
+
+impl Encoder {
+    fn value(&mut self, value: &Value) {
+        match value {
+            Value::Null(_) => self.out.push_str("null"),
+            Value::Bool(truth) => self.out.push_str(if *truth { "true" } else { "false" }),
+            Value::Number(number) if number.is_infinite() => self.gap("infinite"),
+            Value::Number(number) => write!(self.out, "{number}").unwrap_or_default(),
+            Value::String(text) => self.string(text),
+            Value::List(_) | Value::Set(_) | Value::Tuple(_) => self.children(value, '[', ']'),
+            Value::Map(_) | Value::Object(_) => self.children(value, '{', '}'),
+            Value::Marked(marked) if value.is_known() => self.gap(marked.marks.adjective()),
+            Value::Marked(_) | Value::Unknown(_) => self.gap("unknown"),
+            Value::Type(_) => self.gap("a type"),
+        }
+    }
+
+    fn gap(&mut self, reason: &'static str) {
+        self.out.push_str("null");
+        self.gaps.push(Gap { path: Path::default(), reason });
+    }
+
+    fn children(&mut self, value: &Value, open: char, close: char) {
+        self.out.push(open);
+        for (position, child) in value.children().enumerate() {
+            if position > 0 {
+                self.out.push(',');
+            }
+            if let Some(entries) = value.entries() {
+                self.string(&entries[position].0);
+                self.out.push(':');
+            }
+            let earlier_gaps = self.gaps.len();
+            self.value(child);
+            self.gaps[earlier_gaps..].iter_mut().for_each(|gap| gap.path.0.insert(0, value.step_to(position)));
+        }
+        self.out.push(close);
+    }
+
+    fn string(&mut self, text: &str) {
+        let html = self.escapes == Escapes::Html;
+        let is_escaped = |c: char| match c {
+            '"' | '\\' | ..' ' => true,
+            '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => html,
+            _ => false,
+        };
+        self.out.push('"');
+        let mut written = 0;
+        for (at, c) in text.char_indices().filter(|(_, c)| is_escaped(*c)) {
+            self.out.push_str(&text[written..at]);
+            written = at + c.len_utf8();
+            match "\"\\\u{8}\u{c}\n\r\t".find(c) {
+                Some(position) => self.out.extend(['\\', char::from(b"\"\\bfnrt"[position])]),
+                None => write!(self.out, "\\u{:04x}", u32::from(c)).unwrap_or_default(),
+            }
+        }
+        self.out.extend([&text[written..], "\""]);
+    }
+}
+
+/// Reads JSON into tuples, objects and primitives. An error's summary gives the line and column.
+pub fn decode(text: &str) -> Result<Value, Diagnostic> {
+    let text = without_lone_surrogates(text);
+    let mut reader = serde_json::Deserializer::from_str(&text);
+    reader.disable_recursion_limit();
+    let progress = Progress::default();
+    let value = Decoder { depth: 0, progress: &progress }.deserialize(&mut reader);
+    value.and_then(|value| reader.end().map(|()| value)).map_err(|error| match progress.passed.get() {
+        Some(limit) => limit.into(),
+        None => Diagnostic::error(format!("this is not valid JSON: {error}")),
+    })
+}
+
+/// Terraform reads half a surrogate pair as U+FFFD, where `serde_json` refuses it.
+fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+    let unit_at = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let (mut mended, mut next) = (Cow::Borrowed(text), 0);
+    for (at, _) in text.match_indices('\\') {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        match unit_at(at) {
+            Some(0xd800..0xdc00) if matches!(unit_at(at + 6), Some(0xdc00..0xe000)) => next = at + 12,
+            Some(0xd800..0xe000) => mended.to_mut().replace_range(at..at + 6, "\\ufffd"),
+            _ => {}
+        }
+    }
+    mended
+}
+
+#[derive(Default)]
+struct Progress {
+    elements: Cell<usize>,
+    passed: Cell<Option<Limit>>,
+}
+
+#[derive(Clone, Copy)]
+struct Decoder<'a> {
+    depth: usize,
+    progress: &'a Progress,
+}
+
+impl Decoder<'_> {
+    fn stop<E: de::Error>(self, limit: Limit) -> E {
+        self.progress.passed.set(Some(limit));
+        E::custom("over a limit")
+    }
+
+    fn inner(self) -> Self {
+        Self { depth: self.depth + 1, ..self }
+    }
+
+    fn number<E: de::Error>(self, parsed: Result<Number, NumberError>) -> Result<Value, E> {
+        parsed.map(Value::Number).map_err(|_| self.stop(Limit::Exponent))
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Decoder<'_> {
+    type Value = Value;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, reader: D) -> Result<Value, D::Error> {
+        let elements = self.progress.elements.replace(self.progress.elements.get() + 1);
+        limits::check_depth(self.depth).and(limits::check_elements(elements)).map_err(|limit| self.stop(limit))?;
+        reader.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Decoder<'_> {
+    type Value = Value;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::NULL)
+    }
+
+    fn visit_bool<E>(self, truth: bool) -> Result<Value, E> {
+        Ok(truth.into())
+    }
+
+    fn visit_u64<E>(self, whole: u64) -> Result<Value, E> {
+        Ok(Number::literal(whole.into()).into())
+    }
+
+    fn visit_i64<E>(self, whole: i64) -> Result<Value, E> {
+        Ok(Number::literal(whole.into()).into())
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(Value::string(text))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut reader: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = reader.next_element_seed(self.inner())? {
+            items.push(item);
+        }
+        Ok(Value::tuple(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut reader: A) -> Result<Value, A::Error> {
+        let mut entries: Vec<(Text, Value)> = Vec::new();
+        while let Some(key) = reader.next_key_seed(KeyReader)? {
+            match key {
+                Key::Name(name) => entries.push((name, reader.next_value_seed(self.inner())?)),
+                Key::NumberFollows => return self.number(Number::parse(&reader.next_value::<String>()?)),
+            }
+        }
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        match entries.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1.ty() != pair[1].1.ty()) {
+            Some(pair) => Err(de::Error::custom(format!("the key {} repeats with another type", excerpt(&pair[0].0)))),
+            None => Ok(Value::object(entries)),
+        }
+    }
+}
+
+enum Key {
+    Name(Text),
+    NumberFollows,
+}
+
+/// `serde_json` hands over the digits of a number as a map with one private key. Only a key from
+/// the text honours a request for an option, so no document can pose as a number.
+struct KeyReader;
+
+impl<'de> DeserializeSeed<'de> for KeyReader {
+    type Value = Key;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, reader: D) -> Result<Key, D::Error> {
+        reader.deserialize_option(self)
+    }
+}
+
+impl<'de> Visitor<'de> for KeyReader {
+    type Value = Key;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a key")
+    }
+
+    fn visit_some<D: de::Deserializer<'de>>(self, reader: D) -> Result<Key, D::Error> {
+        let name: Text = de::Deserialize::deserialize(reader)?;
+        Ok(Key::Name(normalized(name)))
+    }
+
+    fn visit_str<E>(self, _private_key: &str) -> Result<Key, E> {
+        Ok(Key::NumberFollows)
+    }
+}

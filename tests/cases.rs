@@ -1,0 +1,99 @@
+//! Runs the binary on each case in `tests/cases` (answers recorded from Terraform 1.15.5) and
+//! `tests/spec` (typed answers, for what only tfsh does). `docs/testing.md` describes the format.
+//! `ONLY=text` keeps the cases whose id contains the text.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use base64::prelude::*;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Content {
+    Text(String),
+    Bytes { base64: String },
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Case {
+    id: String,
+    input: String,
+    files: BTreeMap<String, Content>,
+    args: Vec<String>,
+    env: BTreeMap<String, String>,
+    output: Option<String>,
+    error: bool,
+    mentions: Vec<String>,
+    hides: Vec<String>,
+}
+
+impl Case {
+    fn fault(&self, command: &[&str]) -> Option<String> {
+        let (folder, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        for (name, content) in &self.files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            match content {
+                Content::Text(text) => fs::write(path, text).unwrap(),
+                Content::Bytes { base64 } => fs::write(path, BASE64_STANDARD.decode(base64).unwrap()).unwrap(),
+            }
+        }
+        let mut input = tempfile::tempfile().unwrap();
+        writeln!(input, "{}", self.input).unwrap();
+        std::io::Seek::rewind(&mut input).unwrap();
+        let run = Command::new(env!("CARGO_BIN_EXE_tfsh"))
+            .args(command)
+            .args(&self.args)
+            .current_dir(folder.path())
+            .env_clear()
+            .env("HOME", home.path())
+            .envs(&self.env)
+            .stdin(Stdio::from(input))
+            .output()
+            .unwrap();
+        let (stdout, stderr) = (String::from_utf8_lossy(&run.stdout), String::from_utf8_lossy(&run.stderr));
+        let said = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(self.error || self.output.is_some(), "{} expects nothing", self.id);
+        let passes = run.status.code() == Some(i32::from(self.error))
+            && self.output.as_ref().is_none_or(|output| *output == stdout)
+            && !(self.error && said.is_empty())
+            && self.mentions.iter().all(|text| said.contains(text))
+            && !self.hides.iter().any(|text| stdout.contains(text) || stderr.contains(text));
+        let Self { id, input, output, mentions, hides, .. } = self;
+        let wanted = format!("want {output:?}, mentioning {mentions:?} and hiding {hides:?}");
+        (!passes).then(|| format!("{id}: {input}\n  {wanted}\n  got {stdout:?}, {}\n{stderr}", run.status))
+    }
+}
+
+fn run_folder(name: &str, command: &[&str]) {
+    let only = std::env::var("ONLY").unwrap_or_default();
+    let mut cases: Vec<Case> = Vec::new();
+    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)).unwrap() {
+        let text = fs::read_to_string(file.unwrap().path()).unwrap();
+        cases.extend(text.lines().map(|line| serde_json::from_str::<Case>(line).expect(line)));
+    }
+    assert!(!cases.is_empty());
+    cases.retain(|case| case.id.contains(&only));
+    let share = cases.len() / std::thread::available_parallelism().map_or(1, usize::from) + 1;
+    let faults: Vec<String> = std::thread::scope(|threads| {
+        let check = |cases: &[Case]| cases.iter().filter_map(|case| case.fault(command)).collect::<Vec<_>>();
+        let workers: Vec<_> = cases.chunks(share).map(|cases| threads.spawn(move || check(cases))).collect();
+        workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
+    });
+    assert!(faults.is_empty(), "{}\n{} of {} cases failed", faults.join("\n"), faults.len(), cases.len());
+}
+
+#[test]
+fn answers_recorded_from_terraform() {
+    run_folder("cases", &["console"]);
+}
+
+#[test]
+fn answers_specified_for_tfsh() {
+    run_folder("spec", &[]);
+}
