@@ -2,6 +2,9 @@
 
 mod control;
 mod conversion;
+mod crypto;
+mod encoding;
+mod file;
 
 use std::sync::LazyLock;
 
@@ -26,15 +29,13 @@ pub static FAMILIES: &[Family] = &[
     // collection
 
     // set
-
-    // encoding
-
-    // file
-
+    Family {
+        title: "Encodings",
+        functions: &[encoding::base64::FUNCTIONS, encoding::json::FUNCTIONS, encoding::url::FUNCTIONS],
+    },
+    Family { title: "Files and templates", functions: &[file::path::FUNCTIONS, file::read::FUNCTIONS] },
     // time
-
-    // crypto
-
+    Family { title: "Hashes and cryptography", functions: &[crypto::hash::FUNCTIONS] },
     // network
     Family { title: "Types, errors and sensitivity", functions: &[conversion::FUNCTIONS, control::FUNCTIONS] },
     // provider

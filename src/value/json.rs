@@ -101,15 +101,32 @@ impl Encoder {
 
 /// Reads JSON into tuples, objects and primitives. An error's summary gives the line and column.
 pub fn decode(text: &str) -> Result<Value, Diagnostic> {
+    read(text, |_| false)
+}
+
+/// Like [`decode`], but as `jsondecode` does it: a stray closing bracket after the value ends the text.
+pub fn decode_argument(text: &str) -> Result<Value, Diagnostic> {
+    read(text, |next| matches!(next, b']' | b'}'))
+}
+
+fn read(text: &str, ends_text: fn(u8) -> bool) -> Result<Value, Diagnostic> {
     let text = without_lone_surrogates(text);
     let mut reader = serde_json::Deserializer::from_str(&text);
     reader.disable_recursion_limit();
     let progress = Progress::default();
     let value = Decoder { depth: 0, progress: &progress }.deserialize(&mut reader);
-    value.and_then(|value| reader.end().map(|()| value)).map_err(|error| match progress.passed.get() {
+    let finished = value.and_then(|value| match reader.end() {
+        Err(error) if !byte_at(&text, &error).is_some_and(ends_text) => Err(error),
+        _ => Ok(value),
+    });
+    finished.map_err(|error| match progress.passed.get() {
         Some(limit) => limit.into(),
         None => Diagnostic::error(format!("this is not valid JSON: {error}")),
     })
+}
+
+fn byte_at(text: &str, error: &serde_json::Error) -> Option<u8> {
+    text.split('\n').nth(error.line().checked_sub(1)?)?.as_bytes().get(error.column().checked_sub(1)?).copied()
 }
 
 /// Terraform reads half a surrogate pair as U+FFFD, where `serde_json` refuses it.

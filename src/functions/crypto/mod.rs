@@ -1,0 +1,3 @@
+//! Hashes, identifiers and decryption.
+
+pub mod hash;

@@ -1,0 +1,4 @@
+//! Paths, files and templates.
+
+pub mod path;
+pub mod read;
