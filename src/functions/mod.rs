@@ -1,10 +1,12 @@
 //! The built-in functions: one module for each family, and one table of them all.
 
+mod collection;
 mod control;
 mod conversion;
 mod crypto;
 mod encoding;
 mod file;
+mod set;
 
 use std::sync::LazyLock;
 
@@ -25,10 +27,16 @@ pub static FAMILIES: &[Family] = &[
     // format
 
     // regex
-
-    // collection
-
-    // set
+    Family {
+        title: "Collections",
+        functions: &[
+            collection::list::FUNCTIONS,
+            collection::map::FUNCTIONS,
+            collection::combine::FUNCTIONS,
+            collection::search::FUNCTIONS,
+        ],
+    },
+    Family { title: "Sets", functions: &[set::FUNCTIONS] },
     Family {
         title: "Encodings",
         functions: &[encoding::base64::FUNCTIONS, encoding::json::FUNCTIONS, encoding::url::FUNCTIONS],
