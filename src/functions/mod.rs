@@ -6,6 +6,7 @@ mod conversion;
 mod crypto;
 mod encoding;
 mod file;
+mod provider;
 mod set;
 
 use std::sync::LazyLock;
@@ -37,16 +38,13 @@ pub static FAMILIES: &[Family] = &[
         ],
     },
     Family { title: "Sets", functions: &[set::FUNCTIONS] },
-    Family {
-        title: "Encodings",
-        functions: &[encoding::base64::FUNCTIONS, encoding::json::FUNCTIONS, encoding::url::FUNCTIONS],
-    },
-    Family { title: "Files and templates", functions: &[file::path::FUNCTIONS, file::read::FUNCTIONS] },
+    Family { title: "Encodings", functions: encoding::FUNCTIONS },
+    Family { title: "Files and templates", functions: file::FUNCTIONS },
     // time
-    Family { title: "Hashes and cryptography", functions: &[crypto::hash::FUNCTIONS] },
+    Family { title: "Hashes and cryptography", functions: crypto::FUNCTIONS },
     // network
     Family { title: "Types, errors and sensitivity", functions: &[conversion::FUNCTIONS, control::FUNCTIONS] },
-    // provider
+    Family { title: "The built-in provider", functions: &[provider::FUNCTIONS] },
 ];
 
 impl Family {

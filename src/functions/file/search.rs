@@ -1,0 +1,95 @@
+//! `fileset`.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use foldhash::HashSet;
+
+use super::glob::{self, Failure};
+use super::path::cleaned;
+use crate::eval::function::{Call, CallError, Function, Outcome, Shape, string};
+use crate::limits;
+use crate::value::text::quoted;
+use crate::value::{Type, Value};
+
+pub const FUNCTIONS: &[Function] =
+    &[Function::new("fileset", &[string("path"), string("pattern")], Shape::Set(&Shape::String), file_set).doc(
+        "Finds the files under a folder that match a pattern with `*`, `**`, `?`, `[a-z]` or `{a,b}`.",
+        r#"fileset(".", "*.txt")"#,
+        r#"["hello.txt"]"#,
+    )];
+
+/// Reading a folder takes about as long as this many turns of a loop. Links can make a search endless.
+const STEPS_PER_FOLDER: usize = 200;
+
+fn file_set(call: &Call) -> Outcome {
+    let (folder, base) = (call.environment().folder, cleaned(call.text(0)));
+    let pattern = cleaned(&format!("{base}/{}", call.text(1)));
+    let mut names = Vec::new();
+    for path in search(folder, &pattern)? {
+        let found = fs::metadata(folder.join(&path)).map_err(|error| {
+            CallError::call(format!("found {}, but cannot look at it: {error}", quoted(&path.to_string_lossy())))
+        })?;
+        if found.is_file() {
+            names.push(Value::string(relative(&path, Path::new(&base))));
+        }
+    }
+    Ok(Value::set(Type::String, names))
+}
+
+/// The paths that match, spelled as the pattern is: from the root, or else from `folder`.
+fn search(folder: &Path, pattern: &str) -> Outcome<Vec<PathBuf>> {
+    let parts: Vec<&str> = glob::split(pattern, '/').filter(|part| !part.is_empty()).collect();
+    let start = PathBuf::from(if pattern.starts_with('/') { "/" } else { "" });
+    // Each holds a path, and how many parts of the pattern it has matched.
+    let (mut pending, mut seen, mut found) = (vec![(start, 0)], HashSet::default(), Vec::new());
+    while let Some((path, matched)) = pending.pop() {
+        let Some(&part) = parts.get(matched) else {
+            found.extend(fs::symlink_metadata(folder.join(&path)).is_ok().then_some(path));
+            continue;
+        };
+        if glob::is_literal(part) {
+            pending.push((path.join(part), matched + 1));
+            continue;
+        }
+        if !seen.insert((path.clone(), matched)) {
+            continue;
+        }
+        limits::spend(STEPS_PER_FOLDER)?;
+        let is_last = matched + 1 == parts.len();
+        for entry in fs::read_dir(folder.join(&path)).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            if part != "**" {
+                if glob::matches(part, &name.to_string_lossy()).map_err(reported)? {
+                    pending.push((path.join(name), matched + 1));
+                }
+                continue;
+            }
+            match fs::metadata(entry.path()) {
+                Ok(target) if target.is_dir() => pending.push((path.join(name), matched)),
+                Ok(_) if is_last => found.push(path.join(name)),
+                _ => {}
+            }
+        }
+        if part == "**" && !is_last {
+            pending.push((path, matched + 1));
+        }
+    }
+    Ok(found)
+}
+
+fn reported(failure: Failure) -> CallError {
+    match failure {
+        Failure::Malformed(cause) => CallError::argument(1, format!("is not a valid pattern: {cause}")),
+        Failure::Limit(limit) => limit.into(),
+    }
+}
+
+/// The way from `base` to `path`.
+fn relative(path: &Path, base: &Path) -> String {
+    let named = |part: &Component| *part != Component::CurDir;
+    let (path, base) = (path.components().filter(named), base.components().filter(named));
+    let shared = path.clone().zip(base.clone()).take_while(|(a, b)| a == b).count();
+    let way: PathBuf = base.skip(shared).map(|_| Component::ParentDir).chain(path.skip(shared)).collect();
+    cleaned(&way.to_string_lossy())
+}

@@ -1,0 +1,108 @@
+//! `templatefile` and `templatestring`.
+
+use std::rc::Rc;
+
+use super::read;
+use crate::diagnostic::{Diagnostic, Errors, Source, Span};
+use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Shape, any, string};
+use crate::eval::trace::Trace;
+use crate::eval::{Callee, Environment, Scope};
+use crate::syntax::{self, Expr, Reference};
+use crate::value::convert::convert;
+use crate::value::text::{excerpt, is_identifier};
+use crate::value::{Type, Value};
+
+const TEMPLATE: Parameter = any("template").or_null().or_unknown().or_untyped();
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new("templatefile", &[string("path"), any("variables")], Shape::Any, from_file).or_null().doc(
+        "Fills in the template in a file, with the variables in a map or object.",
+        r#"templatefile("greeting.tftpl", { name = "Ada" })"#,
+        r#""Hello, Ada!""#,
+    ),
+    Function::new("templatestring", &[TEMPLATE, any("variables")], Shape::String, from_string).doc(
+        "Fills in the template in a string, which must be given as a reference.",
+        r#"[for text in ["Hello, $${name}!"] : templatestring(text, { name = "Ada" })]"#,
+        r#"["Hello, Ada!"]"#,
+    ),
+];
+
+fn from_file(call: &Call) -> Outcome {
+    render(call, &Source::new(call.text(0), read::text(call)?), true)
+}
+
+fn from_string(call: &Call) -> Outcome {
+    let is_expanded = call.expression(0).map(|expr| expr.range) == call.expression(1).map(|expr| expr.range);
+    if is_expanded || call.expression(0).and_then(Expr::as_reference).is_none() {
+        return Err(CallError::argument(0, "must be a reference to a string, such as `local.template`"));
+    }
+    if !call.args[0].is_known() {
+        return Ok(Value::unknown(Type::String));
+    }
+    let text = call.args[0].as_str().ok_or_else(|| call.wrong_type(0, "a string"))?;
+    let result = render(call, &Source::new("<template>", text), false)?;
+    convert(&result, &Type::String)
+        .map_err(|_| CallError::call(format!("must give a string, but the template gives {}", result.phrase())))
+}
+
+fn render(call: &Call, source: &Rc<Source>, reads_files: bool) -> Outcome {
+    let template = syntax::parse_template(source)?;
+    let variables = call.args[1].entries().ok_or_else(|| call.wrong_type(1, "a map or an object"))?;
+    if let Some((name, _)) = variables.iter().find(|(name, _)| !is_identifier(name)) {
+        return Err(CallError::argument(1, format!("has the key {}, which is not a valid name", excerpt(name))));
+    }
+    let scope = Variables { values: &call.args[1], outer: call.scope(), reads_files };
+    // Every name must be given, even one in a branch that is not taken or in the type of a `convert`.
+    let conversions =
+        template.expr.calls().into_iter().filter(|call| call.name.trim_start_matches("core::") == "convert");
+    let types = conversions.filter_map(|call| call.arguments.get(1));
+    for reference in types.chain([&*template.expr]).flat_map(Expr::references) {
+        scope.lookup(reference, &source.span(reference.root_range))?;
+    }
+    match call.evaluate(&template, &scope)? {
+        result if result.is_null() => Err(CallError::call("cannot give null, which is the template's only value")),
+        result => Ok(result),
+    }
+}
+
+/// What a template sees: its own variables, and most of its caller's functions.
+struct Variables<'a> {
+    values: &'a Value,
+    outer: &'a dyn Scope,
+    reads_files: bool,
+}
+
+impl Scope for Variables<'_> {
+    fn lookup(&self, reference: Reference<'_>, root: &Span) -> Result<(Value, usize), Errors> {
+        let name = reference.root;
+        self.values.get(name).map(|value| (value.clone(), 0)).ok_or_else(|| {
+            let given = self.values.entries().unwrap_or_default().iter().map(|(name, _)| name.as_str());
+            let error = Diagnostic::error(format!("the template uses `{name}`, which is not among its variables"));
+            error
+                .at(root.clone())
+                .hint("pass it in the second argument, or write `$${` for a plain `${`")
+                .suggest("", name, given)
+                .into()
+        })
+    }
+
+    fn function(&self, name: &str, span: &dyn Fn() -> Span) -> Result<Callee, Diagnostic> {
+        let callee = self.outer.function(name, span)?;
+        let refusal = match callee {
+            Callee::BuiltIn(function) if function.name.starts_with("template") => "a template cannot call",
+            Callee::BuiltIn(function) if function.name.starts_with("file") && !self.reads_files => {
+                "a template in a string may not read files, so it cannot call"
+            }
+            _ => return Ok(callee),
+        };
+        Err(Diagnostic::error(format!("{refusal} `{name}`")).at(span()))
+    }
+
+    fn environment(&self) -> Environment<'_> {
+        self.outer.environment()
+    }
+
+    fn trace(&self) -> Option<&Trace> {
+        self.outer.trace()
+    }
+}
