@@ -6,8 +6,14 @@ mod conversion;
 mod crypto;
 mod encoding;
 mod file;
+mod format;
+mod network;
+mod numeric;
 mod provider;
+mod regex;
 mod set;
+mod string;
+mod time;
 
 use std::sync::LazyLock;
 
@@ -21,13 +27,10 @@ pub struct Family {
 }
 
 pub static FAMILIES: &[Family] = &[
-    // numeric
-
-    // string
-
-    // format
-
-    // regex
+    Family { title: "Numbers", functions: &[numeric::FUNCTIONS] },
+    Family { title: "Strings", functions: &[string::FUNCTIONS] },
+    Family { title: "Formatting", functions: &[format::FUNCTIONS] },
+    Family { title: "Regular expressions", functions: &[regex::FUNCTIONS] },
     Family {
         title: "Collections",
         functions: &[
@@ -40,9 +43,9 @@ pub static FAMILIES: &[Family] = &[
     Family { title: "Sets", functions: &[set::FUNCTIONS] },
     Family { title: "Encodings", functions: encoding::FUNCTIONS },
     Family { title: "Files and templates", functions: file::FUNCTIONS },
-    // time
+    Family { title: "Dates and times", functions: &[time::FUNCTIONS] },
     Family { title: "Hashes and cryptography", functions: crypto::FUNCTIONS },
-    // network
+    Family { title: "IP networks", functions: &[network::FUNCTIONS] },
     Family { title: "Types, errors and sensitivity", functions: &[conversion::FUNCTIONS, control::FUNCTIONS] },
     Family { title: "The built-in provider", functions: &[provider::FUNCTIONS] },
 ];
