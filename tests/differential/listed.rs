@@ -1,0 +1,21 @@
+//! Recognises the deliberate differences that `docs/differences.md` lists.
+
+use crate::console::Answer;
+
+/// `text` is the innermost expression on which the answers differ.
+pub fn difference(text: &str, theirs: &Answer, ours: &Answer) -> Option<&'static str> {
+    let (Answer::Value { probes: theirs, ty: their_type }, Answer::Value { probes: ours, ty }) = (theirs, ours) else {
+        return None;
+    };
+    let is_unknown = |probes: &str| probes.lines().nth(2).is_some_and(|value| value.contains("(known after apply)"));
+    match () {
+        () if ty != their_type => None,
+        () if is_unknown(theirs) && is_unknown(ours) && text.starts_with('"') && text.contains("\\n") => {
+            Some("the known start of a string with a newline")
+        }
+        () if is_unknown(ours) && ty.contains("bool") && text.contains(" / 0)") && text.contains("= ") => {
+            Some("an unknown number compared with infinity")
+        }
+        () => None,
+    }
+}
