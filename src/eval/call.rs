@@ -86,6 +86,11 @@ impl Evaluator<'_> {
         for (position, (expr, parameter)) in arguments.zip(parameters()).enumerate() {
             let (value, ty, purpose) = (self.eval(expr)?, parameter.shape.ty(), function.purpose(position));
             let Some(value) = self.convert(value, &ty, expr.range, purpose)? else { continue };
+            if !value.is_known() && !value.ty().conforms_to(&ty) {
+                let summary =
+                    format!("{purpose} needs {}, which a set with unknown elements cannot become", ty.phrase());
+                self.fail(self.error(expr.range, summary))?;
+            }
             if value.is_null() && !parameter.takes_null && !is_untyped {
                 self.refuse_null(&ty, expr.range, purpose)?;
             }

@@ -4,7 +4,7 @@ use super::trace::Purpose;
 use super::{Evaluated, Evaluator};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Expr;
-use crate::value::unify::{Reach, unify};
+use crate::value::unify::{Reach, stays_mixed, unify};
 use crate::value::{Facts, Marks, Type, Value, shortened};
 
 impl Evaluator<'_> {
@@ -29,9 +29,19 @@ impl Evaluator<'_> {
         let result = match choice {
             None => self.derived(either(&yes, &no, ty), [&test, &yes, &no]),
             Some(choice) => {
-                let (chosen, range) = if choice { (yes, if_true.range) } else { (no, if_false.range) };
+                let (chosen, other, range) = if choice { (yes, no, if_true.range) } else { (no, yes, if_false.range) };
                 if ty.is_any() || chosen.ty() == ty {
                     chosen
+                } else if chosen.children().next().is_some()
+                    && matches!(other.ty(), Type::List(_) | Type::Map(_))
+                    && stays_mixed(&chosen.ty(), &ty)
+                {
+                    let error = self.error(
+                        range,
+                        format!("{} must be {}, but these elements differ in type", Purpose::Branch, ty.phrase()),
+                    );
+                    self.fail(error.hint(format!("give them one type first, with `to{}(…)`", ty.keyword())))?;
+                    Value::unknown(ty)
                 } else {
                     let converted =
                         self.guarding(!marks.is_empty(), |this| this.convert(chosen, &ty, range, Purpose::Branch))?;
@@ -83,7 +93,7 @@ fn either(yes: &Value, no: &Value, ty: Type) -> Value {
             Facts::Between(least, if a_most.compare(&b_most).is_gt() { a_most } else { b_most })
         }
         Type::List(_) | Type::Set(_) | Type::Map(_) => {
-            let ((a_least, a_most), (b_least, b_most)) = (yes.length_bounds(), no.length_bounds());
+            let ((a_least, a_most), (b_least, b_most)) = (yes.inherited_length_bounds(), no.inherited_length_bounds());
             Facts::Length(a_least.min(b_least), a_most.max(b_most))
         }
         _ => Facts::None,

@@ -24,7 +24,7 @@ struct Gathered {
 
 impl Evaluator<'_> {
     pub(super) fn for_loop(&mut self, each: &Loop, whole: Range) -> Evaluated {
-        let (collection, marks) = self.eval(&each.collection)?.unmark();
+        let (collection, mut marks) = self.eval(&each.collection)?.unmark();
         if collection.is_untyped() && !collection.is_null() {
             return Ok(self.derived(Value::dynamic(), [&collection]));
         }
@@ -36,10 +36,11 @@ impl Evaluator<'_> {
             let summary = format!("`for` needs a collection, but this is {}", collection.phrase());
             return self.fail(self.error(each.collection.range, summary));
         }
-        if let Some(condition) = &each.condition
-            && !self.condition_can_work(each, condition)?
-        {
-            return Ok(Value::dynamic());
+        if let Some(condition) = &each.condition {
+            let Some(verdict) = self.trial_verdict(each, condition)? else { return Ok(Value::dynamic()) };
+            if !collection.is_known() {
+                marks.merge(&verdict.marks());
+            }
         }
         if !collection.is_known() {
             return Ok(self.derived(Value::dynamic(), [&collection]).with_marks(&marks));
@@ -84,20 +85,28 @@ impl Evaluator<'_> {
     }
 
     /// The condition is tried on unknowns first, so its type is checked even with no elements.
-    fn condition_can_work(&mut self, each: &Loop, condition: &Expr) -> Evaluated<bool> {
+    fn trial_verdict(&mut self, each: &Loop, condition: &Expr) -> Evaluated<Option<Value>> {
         let earlier_errors = self.errors.len();
-        self.untraced(|this| this.binding(each, Value::dynamic, Value::dynamic(), |this| this.test(condition)))?;
-        Ok(self.errors.len() == earlier_errors)
+        let verdict = self.untraced(|this| {
+            let verdict = this.binding(each, Value::dynamic, Value::dynamic(), |this| this.eval(condition))?;
+            this.require(verdict, &Type::Bool, condition.range, Purpose::Condition)
+        })?;
+        Ok(verdict.filter(|_| self.errors.len() == earlier_errors))
     }
 
-    fn test(&mut self, condition: &Expr) -> Evaluated<Option<Value>> {
-        let verdict = self.eval(condition)?;
-        self.require(verdict, &Type::Bool, condition.range, Purpose::Condition)
+    /// A condition or a key. Once the loop's result is unknown, one of the wrong type is no longer an error.
+    fn steering(&mut self, expr: &Expr, to: &Type, purpose: Purpose, gathered: &mut Gathered) -> Evaluated {
+        let (value, earlier_errors) = (self.eval(expr)?, self.errors.len());
+        let converted = if value.is_known() { self.require(value, to, expr.range, purpose)? } else { Some(value) };
+        if !gathered.unknowns.is_empty() {
+            self.errors.truncate(earlier_errors);
+        }
+        Ok(gathered.marks.take(converted.unwrap_or_else(Value::dynamic)))
     }
 
     fn turn(&mut self, each: &Loop, gathered: &mut Gathered, whole: Range) -> Evaluated<()> {
         if let Some(condition) = &each.condition {
-            match gathered.marks.take(self.test(condition)?.unwrap_or_else(Value::dynamic)) {
+            match self.steering(condition, &Type::Bool, Purpose::Condition, gathered)? {
                 Value::Bool(true) => {}
                 Value::Bool(false) => return Ok(()),
                 unknown => return gathered.give_up(unknown),
@@ -107,11 +116,7 @@ impl Evaluator<'_> {
             gathered.items.push(self.element(&each.value, &mut gathered.contents, whole)?);
             return Ok(());
         };
-        let key = match self.eval(key_expr)? {
-            unknown if !unknown.is_known() => unknown,
-            known => self.key(known, key_expr.range)?.unwrap_or_else(Value::dynamic),
-        };
-        let key = match gathered.marks.take(key) {
+        let key = match self.steering(key_expr, &Type::String, Purpose::Key, gathered)? {
             Value::String(key) => key,
             unknown => return gathered.give_up(unknown),
         };

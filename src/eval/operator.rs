@@ -34,8 +34,11 @@ impl Evaluator<'_> {
         match self.require(value, &ty, range, Purpose::Operand(symbol))? {
             Some(value) if self.errors.len() == first_error => {
                 let (value, marks) = value.unmark();
-                let result = apply(&value).unwrap_or_else(|| Value::unknown(ty).not_null());
-                Ok(self.derived(result, [&value]).with_marks(&marks))
+                Ok(match apply(&value) {
+                    Some(result) => result.with_marks(&marks),
+                    // Terraform drops the marks of an unknown operand.
+                    None => self.derived(Value::unknown(ty).not_null(), [&value]),
+                })
             }
             _ => Ok(Value::unknown(ty)),
         }

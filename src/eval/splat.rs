@@ -19,7 +19,7 @@ impl Evaluator<'_> {
             Value::Unknown(unknown) if unknown.ty.is_any() && !unknown.not_null => Ok(Value::dynamic()),
             _ if is_sequence => this.splat_known(&source, each, range),
             _ => {
-                let result = this.splat_known(&Value::tuple([source.clone()]), each, range)?;
+                let result = this.splat_known(&Value::tuple([source.clone().with_marks(&marks)]), each, range)?;
                 // If the value turns out null, the tuple will be empty instead.
                 Ok(if source.is_never_null() { result } else { Value::dynamic() })
             }

@@ -16,15 +16,18 @@ impl Evaluator<'_> {
         let earlier_errors = self.errors.len();
         for part in parts {
             let value = self.eval(part)?;
+            if !value.is_null() {
+                marks.merge(&value.marks());
+            }
             if !value.is_known() {
-                unknowns.push(marks.take(value));
+                unknowns.push(value);
             } else if let Some(value) = self.require(value, &Type::String, part.range, Purpose::Interpolation)?
-                && let Value::String(more) = marks.take(value)
+                && let Value::String(more) = value.bare()
                 && unknowns.is_empty()
                 && self.errors.len() == earlier_errors
             {
                 self.within(limits::check_text(text.len() + more.len()), whole)?;
-                text.push_str(&more);
+                text.push_str(more);
             }
         }
         let result = if unknowns.is_empty() {
@@ -44,10 +47,11 @@ impl Evaluator<'_> {
         let (pieces, mut marks) = pieces.unmark();
         let mut text = String::new();
         for piece in pieces.children() {
-            match marks.take(piece.clone()) {
-                Value::String(more) => text.push_str(&more),
-                _ => return Ok(self.derived(Value::unknown(Type::String), [&pieces]).with_marks(&marks)),
-            }
+            let Value::String(more) = piece.bare() else {
+                return Ok(self.derived(Value::unknown(Type::String), [&pieces]));
+            };
+            marks.merge(&piece.marks());
+            text.push_str(more);
         }
         Ok(Value::string(text).with_marks(&marks))
     }

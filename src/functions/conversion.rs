@@ -1,10 +1,10 @@
 //! Explicit conversions, and `type`.
 
-use crate::diagnostic::Range;
+use crate::diagnostic::{Diagnostic, Range};
 use crate::eval::function::{Body, Call, Function, Outcome, Parameter, Shape, any};
 use crate::eval::{Evaluated, Evaluator, constraint};
 use crate::syntax::Expr;
-use crate::value::convert::apply_constraint;
+use crate::value::convert::convert_then_fill;
 use crate::value::{Marks, Type, Value};
 
 const CONVERTED: &[Parameter] = &[any("value").or_null().or_unknown().or_untyped().or_marked()];
@@ -49,7 +49,10 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 fn to_declared_type(call: &Call) -> Outcome {
-    call.convert(0, &call.args[0], &call.returns())
+    let (value, ty) = (&call.args[0], call.returns());
+    let converted = call.convert(0, value, &ty)?;
+    // Terraform forgets all that it knew of an unknown, even its element type.
+    Ok(if value.is_known() { converted } else { Value::unknown(ty).with_marks(&value.marks()) })
 }
 
 fn type_of(call: &Call) -> Outcome {
@@ -64,7 +67,13 @@ fn convert(evaluator: &mut Evaluator, arguments: &[&Expr], _: Range) -> Evaluate
         outcome => return evaluator.fail_all(errors.into_iter().chain(outcome.err())),
     };
     let (_, marks) = value.clone().unmark_deep();
-    match apply_constraint(&value, &ty, None) {
+    if !value.is_known() && value.open_attributes().is_none() {
+        return Ok(evaluator.derived(Value::unknown(ty.without_optional()), [&value]).with_marks(&marks));
+    }
+    match convert_then_fill(&value, &ty) {
+        Ok(converted) if !converted.ty().conforms_to(&ty) => {
+            evaluator.fail(Diagnostic::error(format!("`convert` cannot make {} of this", ty.phrase())).at(span))
+        }
         Ok(converted) => Ok(converted.unmark_deep().0.with_marks(&marks)),
         Err(mismatch) => evaluator.fail(evaluator.guarded(mismatch).report("the call of `convert`", Some(span))),
     }

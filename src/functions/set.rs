@@ -138,7 +138,7 @@ fn combinations(columns: &[Vec<Value>]) -> Outcome<Vec<Value>> {
 fn product_length(factors: &[Value]) -> Facts {
     const LONGEST_FACTOR: usize = 1024;
     const LONGEST_PRODUCT: usize = 2048;
-    let most = factors.iter().map(|factor| factor.length_bounds().1).try_fold(1, |product: usize, most| {
+    let most = factors.iter().map(|factor| factor.inherited_length_bounds().1).try_fold(1, |product: usize, most| {
         (most <= LONGEST_FACTOR && product * most <= LONGEST_PRODUCT).then(|| product * most)
     });
     most.map_or(Facts::None, |most| Facts::Length(most.min(1), most))

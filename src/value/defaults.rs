@@ -41,6 +41,7 @@ impl Converter<'_> {
                         this.note(given, Some(default));
                         default
                     }
+                    (Some(given), Presence::Defaulted(default)) if !default.is_null() => &given.clone().not_null(),
                     (given, _) => given?,
                 };
                 Some(this.fill_defaults(item, &attribute.ty))

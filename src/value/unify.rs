@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::Type;
+use super::convert::resulting_type;
 
 /// Which conversions count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,6 +123,37 @@ fn unify_with_structures(types: &[&Type], reach: Reach) -> Option<Type> {
     let collection = into_collection(&structures, reach)?;
     let collections = types.iter().map(|ty| if is_structure(ty) { &collection } else { *ty });
     unify(collections, reach).filter(|unified| !unified.is_any())
+}
+
+/// Whether Terraform fails to turn this tuple into the list, or object into the map, that it was
+/// unified with. It plans two conversions, first to a collection of the structure's own and then
+/// to `target`, but applies only the second. What the first would have changed stays as it was.
+pub fn stays_mixed(structure: &Type, target: &Type) -> bool {
+    let own = into_collection(&[structure], Reach::Possible);
+    let Some((own, wanted)) = own.as_ref().and_then(Type::element).zip(target.element()) else { return false };
+    if own == wanted {
+        return false;
+    }
+    let results: Vec<Type> = structure.parts().map(|part| partly_converted(part, own, wanted)).collect();
+    let results = distinct(results.iter().filter(|ty| !ty.is_any()));
+    let unifies_again = target.is_mapping() && (wanted.element().is_some() || wanted.is_mapping());
+    results.len() > 1 && !(unifies_again && unify(results, Reach::Certain).is_some_and(|ty| !ty.has_any()))
+}
+
+/// The type of a value of type `actual` after a conversion that was planned for one of type `assumed`.
+fn partly_converted(actual: &Type, assumed: &Type, target: &Type) -> Type {
+    if assumed == target || target.is_any() {
+        return actual.clone();
+    }
+    if !actual.has_shape_of(assumed) || target.is_primitive() {
+        return resulting_type(actual, target);
+    }
+    let mut given = actual.parts().zip(assumed.parts());
+    if let Some(element) = target.element() {
+        let parts: Vec<Type> = given.map(|(actual, assumed)| partly_converted(actual, assumed, element)).collect();
+        return target.map_parts(|_| unify(&parts, Reach::Possible).unwrap_or_else(|| element.clone()));
+    }
+    target.map_parts(|part| given.next().map_or(Type::Any, |(actual, assumed)| partly_converted(actual, assumed, part)))
 }
 
 /// The types, each before those that it is preferred to, and otherwise in the order given.

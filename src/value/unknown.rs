@@ -126,6 +126,11 @@ impl Value {
         }
     }
 
+    /// The bounds that carry over to an unknown made from this value. A set with unknown elements passes on none.
+    pub fn inherited_length_bounds(&self) -> (usize, usize) {
+        if self.is_known() && self.known_length().is_none() { (0, usize::MAX) } else { self.length_bounds() }
+    }
+
     /// The length, if it is certain.
     pub fn known_length(&self) -> Option<usize> {
         let (least, most) = self.length_bounds();

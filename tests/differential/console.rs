@@ -14,7 +14,8 @@ const PROBES: [&str; 9] = [
     "nonsensitive(convert(x, any))",
     "issensitive(x)",
     "issensitive(convert(x, any))",
-    "[for ok in [can([[for part in x : 0], 0][1])] : [for part in nonsensitive(x) : issensitive(part)] if ok]",
+    "[for ok in [can([[for part in x : 0], 0][1])] : [for part in nonsensitive(x) : \
+        [issensitive(part), part == null, try(length(part) > 0, null)]] if ok]",
     // An unknown prints alike whatever is known about it, so these ask.
     "nonsensitive(x == null)",
     "[for n in [0, 1, 2, 4] : nonsensitive(try(x > n, null))]",
@@ -102,9 +103,10 @@ impl Console {
         let Run { output, errors } = self.run(line);
         let section = |text: &str| {
             let text = text.split_once(' ').map_or(text, |(_key, rest)| rest);
-            text.trim_end().rsplit_once('\n').map_or(text, |(own, _next)| own).trim_end().to_owned()
+            text.rsplit_once('\n').map_or(text, |(own, _next)| own).trim_end().to_owned()
         };
-        let sections: Vec<String> = output.unwrap_or_default().split(SEPARATOR).skip(1).map(section).collect();
+        let sections: Vec<String> =
+            output.unwrap_or_default().trim_end().split(SEPARATOR).skip(1).map(section).collect();
         if sections.len() == count { Ok(sections) } else { Err(errors) }
     }
 }

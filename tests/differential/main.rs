@@ -2,6 +2,7 @@
 
 mod console;
 mod generate;
+mod listed;
 mod shape;
 mod verdict;
 

@@ -14,6 +14,7 @@ pub enum Verdict {
     BothRefuse,
     TerraformPanics,
     TerraformVaries,
+    Listed(&'static str),
     Mismatch,
 }
 
@@ -24,6 +25,7 @@ impl fmt::Display for Verdict {
             Self::BothRefuse => "an error in both",
             Self::TerraformPanics => "Terraform panics",
             Self::TerraformVaries => "Terraform's answer varies from run to run",
+            Self::Listed(name) => return write!(out, "a listed difference, {name}"),
             Self::Mismatch => "MISMATCH",
         })
     }
@@ -86,7 +88,7 @@ impl Pair {
             _ if self.terraform.answers(&[*text; REPEATS]).iter().any(|again| again != theirs) => {
                 Verdict::TerraformVaries
             }
-            _ => Verdict::Mismatch,
+            _ => crate::listed::difference(text, theirs, ours).map_or(Verdict::Mismatch, Verdict::Listed),
         }
     }
 }

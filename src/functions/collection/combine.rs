@@ -107,11 +107,14 @@ fn concat_type(call: &Call) -> Outcome<Type> {
 }
 
 fn flatten(call: &Call) -> Outcome {
-    if call.args[0].bare().items().is_none() {
-        return Err(not_a_sequence(call, 0));
-    }
+    let list = match call.args[0].bare() {
+        sequence if sequence.items().is_some() => call.args[0].clone(),
+        // Terraform checks the type only of a wholly known argument, and reads a map as its values.
+        map if !map.is_wholly_known() => Value::tuple(map.children().cloned()).with_marks(&call.args[0].marks()),
+        _ => return Err(not_a_sequence(call, 0)),
+    };
     let (mut leaves, mut marks) = (Vec::new(), Marks::default());
-    let is_known = gather_leaves(&call.args[0], &mut leaves, &mut marks);
+    let is_known = gather_leaves(&list, &mut leaves, &mut marks);
     Ok(if is_known { Value::tuple(leaves) } else { Value::dynamic() }.with_marks(&marks))
 }
 
@@ -123,7 +126,9 @@ fn gather_leaves(value: &Value, leaves: &mut Vec<Value>, marks: &mut Marks) -> b
             sequence.known_length().is_some()
                 && items.iter().fold(true, |is_known, item| gather_leaves(item, leaves, marks) & is_known)
         }
-        Value::Unknown(unknown) if unknown.ty.is_sequence() || (unknown.ty.is_any() && !unknown.not_null) => {
+        Value::Unknown(unknown)
+            if unknown.ty.is_sequence() || (unknown.ty.is_any() && !unknown.not_null && !value.is_marked()) =>
+        {
             marks.merge(&value.marks());
             false
         }

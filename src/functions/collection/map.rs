@@ -12,7 +12,7 @@ use crate::value::{Marks, Text, Type, Value};
 
 const LISTS_BY_KEY: Shape = Shape::Map(&STRINGS);
 const LOOKED_UP: &[Parameter] =
-    &[any("map").or_unknown().or_untyped().or_marked(), string("key").or_unknown().or_marked()];
+    &[any("map").or_unknown().or_untyped().or_marked(), string("key").or_null().or_unknown().or_marked()];
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("keys", &[any("map").or_unknown().or_marked()], Shape::Any, keys).doc(
@@ -88,6 +88,9 @@ fn lookup(call: &Call) -> Outcome {
     if map.is_untyped() {
         let known = map.open_attributes().zip(key.as_str()).and_then(|(known, key)| known.get(key));
         return Ok(known.map_or_else(Value::dynamic, |found| found.clone().with_marks(&marks)));
+    }
+    if key.is_null() {
+        return Err(call.wrong_type(1, "a string"));
     }
     if call.args.len() > 3 {
         return Err(CallError::call(format!("takes 2 or 3 arguments, but got {}", call.args.len())));

@@ -36,6 +36,13 @@ pub fn apply_constraint(value: &Value, to: &Type, changes: Option<&mut Vec<Chang
     converter.convert(&filled, to)
 }
 
+/// What the function `convert` does: the same two steps in the other order.
+pub fn convert_then_fill(value: &Value, to: &Type) -> Converted {
+    let mut converter = Converter::default();
+    let converted = converter.convert(value, to)?;
+    Ok(converter.fill_defaults(&converted, to))
+}
+
 #[derive(Default)]
 pub(super) struct Converter<'a> {
     changes: Option<&'a mut Vec<Change>>,
@@ -176,8 +183,12 @@ impl<'a> Converter<'a> {
             _ => wanted.clone(),
         };
         let mut items = self.elements(value, value.children(), &element)?;
-        // An `any` further in is settled by each element alone, so the elements may now disagree.
-        let may_disagree = element.has_any() && !is_empty;
+        if value.contains_marks() && (matches!(to, Type::Set(_)) || (matches!(to, Type::List(_)) && !is_structure)) {
+            items.iter_mut().for_each(unmark_null);
+        }
+        // An `any` further in is settled by each element alone, and a set of unknown length keeps its
+        // element type, so the elements may now disagree.
+        let may_disagree = !is_empty && (element.has_any() || (!element.is_primitive() && !value.is_wholly_known()));
         let unifies_again = match to {
             Type::List(_) => is_structure,
             Type::Map(_) => element.element().is_some() || element.is_mapping(),
@@ -185,7 +196,7 @@ impl<'a> Converter<'a> {
         };
         if may_disagree && unifies_again {
             let types: Vec<Type> = items.iter().map(Value::ty).collect();
-            let reach = if matches!(value, Value::Object(_)) { Reach::Possible } else { Reach::Certain };
+            let reach = if is_structure { Reach::Possible } else { Reach::Certain };
             let agreed = unify(&types, reach).ok_or_else(no_common_type)?;
             items = self.elements(value, items.iter(), &agreed)?;
         }
@@ -228,12 +239,22 @@ impl<'a> Converter<'a> {
             };
             attributes.push((attribute.name.clone(), converted));
         }
+        if value.contains_marks() && value.ty() != *to {
+            attributes.iter_mut().for_each(|(_, attribute)| unmark_null(attribute));
+        }
         if self.changes.is_some() {
             for (name, extra) in value.entries().unwrap_or_default().iter().filter(|e| to.attribute(&e.0).is_none()) {
                 self.inside(&|| Step::Attribute(name.clone()), |converter| converter.note(Some(extra), None));
             }
         }
         Ok(Value::object(attributes))
+    }
+}
+
+/// Some of Terraform's conversions build each null element anew, without its marks.
+fn unmark_null(element: &mut Value) {
+    if element.is_null() {
+        *element = element.bare().clone();
     }
 }
 
