@@ -4,7 +4,7 @@ use super::{ANY_LIST, STRINGS, list, not_a_sequence, not_ordered, strings, type_
 use crate::diagnostic::plural;
 use crate::eval::function::{Call, CallError, Function, Outcome, Shape, any, number};
 use crate::value::text::graphemes;
-use crate::value::{Facts, Marks, Type, Value};
+use crate::value::{Facts, Marks, Number, Type, Value};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("chunklist", &[list("list").or_marked(), number("size").or_marked()], Shape::List(&ANY_LIST), chunks)
@@ -105,8 +105,7 @@ fn length(call: &Call) -> Outcome {
         Value::Unknown(unknown) if unknown.ty.is_any() => Value::unknown(Type::Number),
         text @ Value::Unknown(unknown) if unknown.ty == Type::String => {
             let least = graphemes(text.known_prefix()).count();
-            let facts = Facts::Between(least.into(), text.number_bounds().1);
-            Value::refined(Type::Number, true, if least == 0 { Facts::None } else { facts })
+            Value::refined(Type::Number, true, Facts::Between(least.into(), Number::infinity(false)))
         }
         known if known.items().is_some() || known.entries().is_some() => known.length(),
         other if other.ty().is_sequence() || other.ty().is_mapping() => other.length(),

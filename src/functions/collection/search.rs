@@ -2,6 +2,7 @@
 
 use super::{ANY_LIST, list, not_a_sequence, not_ordered, unified};
 use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Shape, any};
+use crate::limits;
 use crate::value::{Type, Value};
 
 const BOOLS: &[Parameter] = &[Parameter::new("list", Shape::List(&Shape::Bool))];
@@ -104,6 +105,7 @@ fn match_keys(call: &Call) -> Outcome {
     }
     let mut kept = Vec::new();
     for (value, key) in values.children().zip(keys.children()) {
+        limits::spend(unknowns.len())?;
         let found = first_positions.get(key);
         // Terraform gives an empty list, not an unknown one, as soon as a comparison is undecided.
         let mut earlier = unknowns.iter().take_while(|(position, _)| found.is_none_or(|found| position < found));
