@@ -178,6 +178,10 @@ impl Diagnostic {
         self.edit(|parts| parts.severity = Severity::Error)
     }
 
+    pub(crate) fn into_warning(self) -> Self {
+        self.edit(|parts| parts.severity = Severity::Warning)
+    }
+
     fn edit(mut self, change: impl FnOnce(&mut Parts)) -> Self {
         change(Rc::make_mut(&mut self.0));
         self
@@ -202,6 +206,16 @@ impl Diagnostic {
 
     pub(crate) fn note(self, text: impl Into<String>) -> Self {
         self.edit(|parts| parts.notes.push(text.into()))
+    }
+
+    /// The same mistake may come up in several module instances, which the notes name.
+    fn absorb_notes(&mut self, other: &Self) {
+        const MOST_NOTES: usize = 6;
+        for note in &other.0.notes {
+            if self.0.notes.len() < MOST_NOTES && !self.0.notes.contains(note) {
+                Rc::make_mut(&mut self.0).notes.push(note.clone());
+            }
+        }
     }
 
     pub(crate) fn hint(self, text: impl Into<String>) -> Self {
@@ -246,8 +260,11 @@ pub struct Errors(pub Vec<Diagnostic>);
 impl Errors {
     pub fn add(&mut self, more: impl Into<Errors>) {
         for error in more.into().0 {
-            if !self.0.contains(&error) {
-                self.0.push(error);
+            let is_same =
+                |earlier: &&mut Diagnostic| earlier.summary() == error.summary() && earlier.span() == error.span();
+            match self.0.iter_mut().find(is_same) {
+                Some(earlier) => earlier.absorb_notes(&error),
+                None => self.0.push(error),
             }
         }
     }

@@ -10,9 +10,9 @@ pub const DEPTH: usize = 2_000;
 pub const ELEMENTS: usize = 20_000_000;
 pub const TEXT_BYTES: usize = 256 << 20;
 pub const DECIMAL_EXPONENT: i64 = 100_000;
+pub const FILE_BYTES: u64 = 1 << 30;
 pub const STEPS: usize = 30_000_000;
 pub const INSTANCES: usize = 1_000_000;
-pub const MODULE_DEPTH: usize = 600;
 
 /// Why work was cut short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

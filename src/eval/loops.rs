@@ -50,11 +50,7 @@ impl Evaluator<'_> {
         self.guarding(!gathered.marks.is_empty(), |this| {
             collection.children().enumerate().try_for_each(|(position, item)| {
                 this.within(limits::spend(1), whole)?;
-                let key = || match &collection {
-                    Value::Map(entries) | Value::Object(entries) => Value::String(entries[position].0.clone()),
-                    Value::Set(_) => item.clone(),
-                    _ => position.into(),
-                };
+                let key = || collection.key_at(position);
                 this.binding(each, key, item.clone(), |this| this.turn(each, &mut gathered, whole))
             })
         })?;

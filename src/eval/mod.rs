@@ -196,8 +196,7 @@ impl<'a> Evaluator<'a> {
         if self.trace.is_none() || result.is_wholly_known() {
             return result;
         }
-        let mut origins = Origins::default();
-        inputs.into_iter().for_each(|input| origins.merge(&input.origins(Trait::Unknown)));
-        result.adopt_origins(Trait::Unknown, &origins)
+        let inherited = std::cell::LazyCell::new(|| Value::tuple(inputs.into_iter().cloned()).origins(Trait::Unknown));
+        result.rewrite_origins(Trait::Unknown, &mut |own| Origins::clone(if own.is_empty() { &inherited } else { own }))
     }
 }

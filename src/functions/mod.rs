@@ -19,7 +19,9 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
+use crate::diagnostic::Diagnostic;
 use crate::eval::function::Function;
+use crate::syntax::{Call, Expr};
 
 pub struct Family {
     pub title: &'static str,
@@ -64,4 +66,26 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
 pub fn find(name: &str) -> Option<&'static Function> {
     static BY_NAME: LazyLock<HashMap<&str, &Function>> = LazyLock::new(|| all().map(|row| (row.name, row)).collect());
     BY_NAME.get(name).copied()
+}
+
+/// The error for a name that is not in the table.
+pub fn not_found(name: &str) -> Diagnostic {
+    let error = Diagnostic::error(format!("there is no function `{name}`"));
+    match name {
+        "list" => error.hint("write `[…]`, or `tolist([…])`"),
+        "map" => error.hint("write `{ … }`, or `tomap({ … })`"),
+        "len" | "size" | "count" => error.hint("did you mean `length`?"),
+        "str" | "string" => error.hint("did you mean `tostring`?"),
+        _ => match all().find(|row| row.name.strip_suffix(name).is_some_and(|start| start.ends_with("::"))) {
+            Some(row) => error.hint(format!("did you mean `{}`?", row.name)),
+            None => error.suggest("", name.trim_start_matches("core::"), all().map(|row| row.name)),
+        },
+    }
+}
+
+/// The calls in an expression to functions that Terraform lacks.
+pub fn extensions_in(expr: &Expr) -> Vec<&Call> {
+    let mut calls = expr.calls();
+    calls.retain(|call| find(call.name.trim_start_matches("core::")).is_some_and(|row| row.is_extension));
+    calls
 }

@@ -58,7 +58,7 @@ impl<'s> Parser<'s> {
             self.argument(inside).map(|(rest, only)| (rest, Body { arguments: vec![only], blocks: Vec::new() }))?
         };
         let rest = self.close(rest, "}", "`}`; a block on one line holds one argument", opened)?;
-        Ok((rest, Block { kind: kind.into(), labels, header, body }))
+        Ok((rest, Block { kind: kind.into(), labels, header, body, end: self.range(rest, rest).end }))
     }
 
     pub fn labels(self, mut input: &'s str) -> Parsed<'s, Vec<Text>> {

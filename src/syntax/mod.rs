@@ -3,16 +3,24 @@
 mod body;
 mod constructor;
 mod directive;
+mod entry;
 mod expression;
+mod json;
+mod layout;
 mod parser;
 mod references;
+mod scan;
 mod template;
 mod tree;
 
 use std::rc::Rc;
 
+pub use entry::{Entry, parse_entry};
+pub use json::{json_argument_as_blocks, parse_json_body};
+pub use layout::{Layout, Strings};
 use parser::Parser;
 pub use references::Reference;
+pub use scan::{Scanner, Token};
 pub use tree::{Access, AccessKind, Argument, Block, Body, Call, Expr, Formula, Kind, Loop, Operator};
 
 use crate::diagnostic::{Diagnostic, Range, Source, Span};

@@ -2,6 +2,7 @@
 
 use super::{Access, AccessKind, Call, Expr, Kind, Loop};
 use crate::diagnostic::Range;
+use crate::value::Text;
 
 /// A name that no `for` binds, with the steps that follow it.
 #[derive(Clone, Copy)]
@@ -13,8 +14,8 @@ pub struct Reference<'a> {
 
 impl<'a> Reference<'a> {
     /// The name after the dot in the step at this position.
-    pub fn part(&self, position: usize) -> Option<&'a str> {
-        self.steps.get(position)?.attribute().map(|name| name.as_str())
+    pub fn part(&self, position: usize) -> Option<&'a Text> {
+        self.steps.get(position)?.attribute()
     }
 
     /// The range of the root and this many steps.

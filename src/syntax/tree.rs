@@ -167,6 +167,11 @@ impl Body {
         self.argument(name).map(|argument| &argument.value)
     }
 
+    /// The arguments of this body and of every block in it, at any depth.
+    pub fn all_arguments(&self) -> Vec<&Argument> {
+        self.arguments.iter().chain(self.blocks.iter().flat_map(|block| block.body.all_arguments())).collect()
+    }
+
     pub fn blocks_of(&self, kind: &str) -> impl Iterator<Item = &Block> {
         self.blocks.iter().filter(move |block| block.kind == kind)
     }
@@ -193,4 +198,17 @@ pub struct Block {
     /// The kind and the labels.
     pub header: Span,
     pub body: Body,
+    /// Where the closing brace ends.
+    pub end: usize,
+}
+
+impl Block {
+    pub fn span(&self) -> Span {
+        self.header.source.span(Range::new(self.header.range.start, self.end))
+    }
+
+    /// The kind of block that this is or, being `dynamic`, makes.
+    pub fn generated_kind(&self) -> &Text {
+        self.labels.first().filter(|_| self.kind == "dynamic").unwrap_or(&self.kind)
+    }
 }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use foldhash::HashSet;
+
 use super::Value;
 use crate::diagnostic::Span;
 
@@ -31,7 +33,30 @@ impl Origins {
         self.0.is_none()
     }
 
+    /// For each source, the shortest way from it to the value that has these origins, source first.
+    pub fn sources(&self) -> Vec<Vec<Rc<Origin>>> {
+        let mut reached: Vec<(Rc<Origin>, Option<usize>)> =
+            self.as_slice().iter().map(|top| (top.clone(), None)).collect();
+        let (mut seen, mut named, mut paths) = (HashSet::default(), HashSet::default(), Vec::new());
+        let mut next = 0;
+        while let Some((origin, _)) = reached.get(next).cloned() {
+            let unseen = origin.from.as_slice().iter().filter(|earlier| seen.insert(Rc::as_ptr(earlier)));
+            reached.extend(unseen.map(|earlier| (earlier.clone(), Some(next))));
+            if origin.from.is_empty()
+                && named.insert((origin.name.clone(), origin.span.as_ref().map(|span| span.range)))
+            {
+                let way = std::iter::successors(Some(next), |at| reached[*at].1);
+                paths.push(way.map(|at| reached[at].0.clone()).collect());
+            }
+            next += 1;
+        }
+        paths
+    }
+
     pub fn merge(&mut self, other: &Origins) {
+        if self.is_empty() {
+            return self.clone_from(other);
+        }
         for origin in other.as_slice() {
             if !self.as_slice().iter().any(|known| Rc::ptr_eq(known, origin)) {
                 Rc::make_mut(self.0.get_or_insert_default()).push(origin.clone());
@@ -57,12 +82,12 @@ impl Value {
 
     /// The origins of every unknown, or of every mark, in this value.
     pub fn origins(&self, which: Trait) -> Origins {
-        let mut found = Origins::default();
+        let (mut found, mut seen) = (Vec::new(), HashSet::default());
         self.rewrite_origins(which, &mut |origins| {
-            found.merge(origins);
+            found.extend(origins.as_slice().iter().filter(|origin| seen.insert(Rc::as_ptr(origin))).cloned());
             origins.clone()
         });
-        found
+        Origins((!found.is_empty()).then(|| Rc::new(found)))
     }
 
     /// This value with other origins on its unknowns or on its marks.

@@ -33,6 +33,15 @@ impl fmt::Display for Path {
 }
 
 impl Value {
+    /// What a loop calls the key of the child at this position: a name, an index or, in a set, the child.
+    pub fn key_at(&self, position: usize) -> Value {
+        match self {
+            Value::Map(entries) | Value::Object(entries) => Value::String(entries[position].0.clone()),
+            Value::Set(items) => items[position].clone(),
+            _ => position.into(),
+        }
+    }
+
     /// The step to the child at this position among [`Value::children`].
     pub fn step_to(&self, position: usize) -> Step {
         match self {

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use super::text::{is_identifier, quote_hcl};
 use super::{Text, Value};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Type {
     /// Not decided yet: `any` in a constraint, and the type of a bare `null`.
+    #[default]
     Any,
     String,
     Number,

@@ -1,0 +1,201 @@
+//! The things that a module declares, other than variables, and how blocks become them.
+
+use std::rc::Rc;
+
+use super::variable::{Remarks, Variable, declared_type};
+use super::{Address, Category, layouts};
+use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::eval::{Constant, evaluate};
+use crate::syntax::{Block, Body, Formula, Layout};
+use crate::value::convert::convert;
+use crate::value::text::{is_identifier, quoted};
+use crate::value::{Marks, Type, Value};
+
+#[derive(Clone, Debug)]
+pub enum Declaration {
+    Variable(Rc<Variable>),
+    Local(Formula),
+    Output(Rc<Output>),
+    Resource(Rc<Repeatable>),
+    Module(Rc<Repeatable>),
+}
+
+/// A `validation`, `precondition`, `postcondition` or `assert` block.
+#[derive(Clone, Debug)]
+pub struct Condition {
+    pub test: Formula,
+    pub message: Formula,
+}
+
+#[derive(Debug)]
+pub struct Output {
+    pub span: Span,
+    pub value: Formula,
+    pub ty: Type,
+    pub marks: Marks,
+    pub preconditions: Vec<Condition>,
+    pub depends_on: Option<Formula>,
+}
+
+#[derive(Debug)]
+pub enum Repetition {
+    Once,
+    Count(Formula),
+    ForEach(Formula),
+}
+
+/// A resource or a module call.
+#[derive(Debug)]
+pub struct Repeatable {
+    pub address: Address,
+    pub span: Span,
+    pub repetition: Repetition,
+    /// What Terraform itself reads: `source`, `provider`, `lifecycle` and the like.
+    pub meta: Body,
+    /// What goes to the provider or the child module.
+    pub content: Body,
+}
+
+impl Declaration {
+    /// Reads a block that has passed its layout's check, and then each block that overrides it.
+    pub fn decode(address: &Address, blocks: &[&Block], remarks: &mut Remarks) -> Result<Self, Errors> {
+        let base = blocks[0];
+        if let Some(label) = base.labels.iter().find(|label| !is_identifier(label)) {
+            let error = Diagnostic::error(format!("{} is not a valid name", quoted(label))).at(base.header.clone());
+            return Err(error.hint("a name has letters, digits, `_` and `-`, and starts with a letter or `_`").into());
+        }
+        let mut block = std::borrow::Cow::Borrowed(base);
+        for later in &blocks[1..] {
+            override_body(&mut block.to_mut().body, &later.body)?;
+        }
+        let mut errors = Errors::default();
+        if let Some(layout) = layouts::FILE.named_block(&block.kind) {
+            layout.check_complete(&block.body, Some(&block.header), &mut errors);
+        }
+        errors.or(())?;
+        Ok(match address.category {
+            Category::Variable => Self::Variable(Rc::new(Variable::decode(address.name.clone(), blocks, remarks)?)),
+            Category::Output => Self::Output(Rc::new(Output::decode(&block, remarks)?)),
+            Category::Module => Self::Module(Rc::new(Repeatable::decode(address, &block, &layouts::MODULE)?)),
+            _ => Self::Resource(Rc::new(Repeatable::decode(address, &block, &layouts::RESOURCE)?)),
+        })
+    }
+
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Variable(variable) => variable.span.clone(),
+            Self::Local(formula) => formula.span(),
+            Self::Output(output) => output.span.clone(),
+            Self::Resource(repeatable) | Self::Module(repeatable) => repeatable.span.clone(),
+        }
+    }
+}
+
+/// Arguments replace one by one, and nested blocks kind by kind, except that `lifecycle` merges.
+pub(super) fn override_body(base: &mut Body, later: &Body) -> Result<(), Diagnostic> {
+    if let Some(argument) = later.argument("depends_on") {
+        return Err(Diagnostic::error("an override file cannot change `depends_on`").at(argument.name_span()));
+    }
+    base.arguments.retain(|argument| later.argument(&argument.name).is_none());
+    base.arguments.extend(later.arguments.iter().cloned());
+    base.blocks.retain(|block| {
+        block.kind == "lifecycle" || !later.blocks.iter().any(|new| new.generated_kind() == block.generated_kind())
+    });
+    for block in &later.blocks {
+        if matches!(block.kind.as_str(), "validation" | "precondition" | "postcondition") {
+            return Err(
+                Diagnostic::error(format!("an override file cannot hold a `{}`", block.kind)).at(block.header.clone())
+            );
+        }
+        match base.blocks.iter_mut().find(|earlier| earlier.kind == "lifecycle" && block.kind == "lifecycle") {
+            Some(lifecycle) => override_body(&mut lifecycle.body, &block.body)?,
+            None => base.blocks.push(block.clone()),
+        }
+    }
+    Ok(())
+}
+
+impl Condition {
+    pub fn all<'a>(body: &'a Body, kind: &'a str) -> impl Iterator<Item = Condition> + 'a {
+        body.blocks_of(kind).filter_map(|Block { body, .. }| {
+            Some(Self { test: body.formula("condition")?.clone(), message: body.formula("error_message")?.clone() })
+        })
+    }
+}
+
+impl Output {
+    fn decode(block: &Block, remarks: &mut Remarks) -> Result<Self, Errors> {
+        let body = &block.body;
+        let (sensitive, ephemeral) = (flag(body, "sensitive")? == Some(true), flag(body, "ephemeral")? == Some(true));
+        let value = body.formula("value").ok_or_else(|| Diagnostic::error("an output needs a `value`"))?.clone();
+        if (sensitive || ephemeral) && !value.expr.is_reference() {
+            value.span().conceal();
+        }
+        setting(body, "description", &Type::String)?;
+        Ok(Self {
+            span: block.header.clone(),
+            value,
+            ty: body.formula("type").map_or(Ok(Type::Any), |ty| declared_type(ty, remarks))?,
+            marks: Marks { sensitive, ephemeral, ..Marks::default() },
+            preconditions: Condition::all(body, "precondition").collect(),
+            depends_on: body.formula("depends_on").cloned(),
+        })
+    }
+}
+
+impl Repeatable {
+    fn decode(address: &Address, block: &Block, layout: &Layout) -> Result<Self, Diagnostic> {
+        let (mut meta, mut content) = (Body::default(), Body::default());
+        for argument in &block.body.arguments {
+            let side = if layout.named_argument(&argument.name).is_some() { &mut meta } else { &mut content };
+            side.arguments.push(argument.clone());
+        }
+        for nested in &block.body.blocks {
+            match nested.kind.as_str() {
+                // The escape block passes on names that Terraform would take for its own.
+                "_" => {
+                    content.arguments.extend(nested.body.arguments.iter().cloned());
+                    content.blocks.extend(nested.body.blocks.iter().cloned());
+                }
+                "lifecycle" | "connection" | "provisioner" => meta.blocks.push(nested.clone()),
+                _ => content.blocks.push(nested.clone()),
+            }
+        }
+        let repetition = Repetition::of(&meta)?;
+        Ok(Self { address: address.clone(), span: block.header.clone(), repetition, meta, content })
+    }
+
+    pub fn lifecycle(&self) -> Option<&Body> {
+        self.meta.blocks_of("lifecycle").next().map(|block| &block.body)
+    }
+}
+
+impl Repetition {
+    pub fn of(body: &Body) -> Result<Self, Diagnostic> {
+        match (body.argument("count"), body.argument("for_each")) {
+            (None, None) => Ok(Self::Once),
+            (Some(count), None) => Ok(Self::Count(count.value.clone())),
+            (None, Some(for_each)) => Ok(Self::ForEach(for_each.value.clone())),
+            (Some(count), Some(for_each)) => Err(Diagnostic::error("a block takes `count` or `for_each`, not both")
+                .at(for_each.name_span())
+                .label(count.name_span(), "`count` is set here")),
+        }
+    }
+}
+
+/// The value of an argument that must be a constant of this type, and not null.
+pub fn setting(body: &Body, name: &str, ty: &Type) -> Result<Option<Value>, Errors> {
+    let Some(formula) = body.formula(name) else { return Ok(None) };
+    let place = format!("`{name}`");
+    let value = evaluate(formula, &Constant { place: &place })?;
+    if value.is_null() {
+        return Err(Diagnostic::error(format!("{place} needs {}, but this is null", ty.phrase()))
+            .at(formula.span())
+            .into());
+    }
+    Ok(Some(convert(&value, ty).map_err(|mismatch| mismatch.report(&place, Some(formula.span())))?))
+}
+
+pub(super) fn flag(body: &Body, name: &str) -> Result<Option<bool>, Errors> {
+    Ok(setting(body, name, &Type::Bool)?.and_then(|value| value.as_bool()))
+}

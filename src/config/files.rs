@@ -1,0 +1,122 @@
+//! Reads files, and remembers which, so that a change to any of them can be noticed.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::SystemTime;
+use std::{fs, io};
+
+use foldhash::HashMap;
+
+use crate::diagnostic::{Diagnostic, Source};
+use crate::limits;
+
+/// When a file or folder was last written, and its size. `None` if it is not there.
+type Stamp = Option<(SystemTime, u64)>;
+
+pub struct Files {
+    /// The root module's folder, as an absolute path. Names are relative to it.
+    pub base: PathBuf,
+    /// The working folder before `-chdir`.
+    pub started_in: PathBuf,
+    seen: RefCell<HashMap<PathBuf, Stamp>>,
+    /// What came through pipes, which cannot be read again on a reload.
+    piped: RefCell<HashMap<PathBuf, Rc<Source>>>,
+}
+
+impl Files {
+    pub fn new(base: PathBuf, started_in: PathBuf) -> Self {
+        Self { base, started_in, seen: RefCell::default(), piped: RefCell::default() }
+    }
+
+    /// Notes that answers depend on this file or folder.
+    pub fn watch(&self, path: &Path) {
+        if !self.seen.borrow().contains_key(path) {
+            self.seen.borrow_mut().insert(path.to_owned(), stamp(path));
+        }
+    }
+
+    /// Whether anything read so far has changed. If so, watching starts afresh.
+    pub fn take_change(&self) -> bool {
+        let has_changed = self.seen.borrow().iter().any(|(path, seen)| stamp(path) != *seen);
+        if has_changed {
+            self.seen.borrow_mut().clear();
+        }
+        has_changed
+    }
+
+    pub fn read(&self, name: &str) -> Result<Rc<Source>, Diagnostic> {
+        self.load(name).map_err(|error| unreadable(name, &error))
+    }
+
+    pub fn read_if_present(&self, name: &str) -> Result<Option<Rc<Source>>, Diagnostic> {
+        match self.load(name) {
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+            outcome => outcome.map(Some).map_err(|error| unreadable(name, &error)),
+        }
+    }
+
+    fn load(&self, name: &str) -> io::Result<Rc<Source>> {
+        let path = self.base.join(name);
+        if let Some(source) = self.piped.borrow().get(&path) {
+            return Ok(source.clone());
+        }
+        self.watch(&path);
+        let file = fs::File::open(&path)?;
+        let metadata = file.metadata()?;
+        let mut text = String::with_capacity(metadata.len().min(limits::FILE_BYTES) as usize);
+        if io::Read::read_to_string(&mut io::Read::take(file, limits::FILE_BYTES), &mut text)? as u64
+            == limits::FILE_BYTES
+        {
+            return Err(io::Error::other(format!(
+                "it passes tfsh's limit of {} MiB for a file",
+                limits::FILE_BYTES >> 20
+            )));
+        }
+        let source = Source::new(name, text);
+        if !metadata.is_file() {
+            self.seen.borrow_mut().remove(&path);
+            self.piped.borrow_mut().insert(path, source.clone());
+        }
+        Ok(source)
+    }
+
+    /// The names of the files in a folder, in byte order.
+    pub fn list(&self, folder: &str) -> Result<Vec<String>, Diagnostic> {
+        let path = self.base.join(folder);
+        self.watch(&path);
+        let entries = fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let entries = entries.map_err(|error| unreadable(&format!("the folder {folder}"), &error))?;
+        let files = entries.iter().filter(|entry| !entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        let mut names: Vec<String> = files.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        names.sort();
+        Ok(names)
+    }
+}
+
+fn stamp(path: &Path) -> Stamp {
+    fs::metadata(path).and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok()
+}
+
+pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+    if error.kind() == io::ErrorKind::InvalidData {
+        return Diagnostic::error(format!("cannot read {name}: the text is not UTF-8")).hint("save it as UTF-8");
+    }
+    Diagnostic::error(format!("cannot read {name}: {error}"))
+}
+
+/// `folder/name`, with `.` and `..` worked out as text, as Terraform does.
+pub fn join(folder: &str, name: &str) -> String {
+    let is_absolute = folder.starts_with('/');
+    let mut parts: Vec<&str> = Vec::new();
+    for part in folder.split('/').chain(name.split(['/', '\\'])).filter(|part| !matches!(*part, "" | ".")) {
+        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
+            parts.push(part);
+        }
+    }
+    match parts.join("/") {
+        joined if is_absolute => format!("/{joined}"),
+        joined if joined.is_empty() => ".".to_owned(),
+        joined => joined,
+    }
+}

@@ -1,0 +1,138 @@
+//! Values for root variables: the environment, tfvars files and flags, in Terraform's order.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::files::Files;
+use super::{Module, Variable, layouts};
+use crate::diagnostic::{Diagnostic, Errors, Source, Span};
+use crate::eval::{Constant, evaluate};
+use crate::syntax::{Formula, parse_body, parse_expression, parse_json_body};
+use crate::value::text::quoted;
+use crate::value::{Text, Type, Value};
+
+/// One `-var` or `-var-file`.
+#[derive(Clone, Debug)]
+pub enum Given {
+    Text { name: String, text: String },
+    File(String),
+}
+
+pub enum Input {
+    Environment(Span),
+    Flag(Span),
+    File(Formula),
+}
+
+impl Input {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Environment(span) | Self::Flag(span) => span.clone(),
+            Self::File(formula) => formula.span(),
+        }
+    }
+
+    /// The value before conversion. The declared type decides whether text is a string or an expression.
+    pub fn value(&self, variable: &Variable) -> Result<Value, Errors> {
+        let place = format!("a value for var.{}", variable.name);
+        match self {
+            Self::File(formula) => evaluate(formula, &Constant { place: &place }),
+            _ if variable.ty.as_ref().is_none_or(Type::is_primitive) => Ok(Value::string(self.span().text())),
+            _ => {
+                let ty = variable.constraint().keyword();
+                let note =
+                    format!("the type of var.{} is `{ty}`, so this text is read as an expression", variable.name);
+                let formula = parse_expression(&self.span()).map_err(Errors::from);
+                let value = formula.and_then(|formula| evaluate(&formula, &Constant { place: &place }));
+                value.map_err(|errors| errors.map(|error| error.note(&note)))
+            }
+        }
+    }
+}
+
+/// For each name, all that was given for it, weakest first.
+#[derive(Default)]
+pub struct Inputs(BTreeMap<Text, Vec<Input>>);
+
+impl Inputs {
+    pub fn gather(
+        files: &Files,
+        environment: &[(String, String)],
+        given: &[Given],
+        root: &Module,
+    ) -> Result<Self, Errors> {
+        let mut inputs = Self::default();
+        for (key, text) in environment {
+            if let Some(name) = key.strip_prefix("TF_VAR_") {
+                inputs.add(name, Input::Environment(Source::new(key.as_str(), text).whole()));
+            }
+        }
+        let names = files.list(".")?;
+        let usual = names.iter().filter(|name| matches!(name.as_str(), "terraform.tfvars" | "terraform.tfvars.json"));
+        let automatic =
+            names.iter().filter(|name| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json"));
+        let found: Vec<Given> = usual.chain(automatic).cloned().map(Given::File).collect();
+        for given in found.iter().chain(given) {
+            match given {
+                Given::File(name) => inputs.add_file(&files.read(name)?, root)?,
+                Given::Text { name, text } => {
+                    inputs.add(name, Input::Flag(Source::new(format!("-var {name}"), text).whole()))
+                }
+            }
+        }
+        root.variables().for_each(|variable| inputs.conceal_for(variable));
+        Ok(inputs)
+    }
+
+    fn add(&mut self, name: &str, input: Input) {
+        self.0.entry(name.into()).or_default().push(input);
+    }
+
+    fn add_file(&mut self, source: &Rc<Source>, root: &Module) -> Result<(), Errors> {
+        let is_json = source.name.ends_with(".json");
+        let body = if is_json { parse_json_body(source, &layouts::VALUES_FILE) } else { parse_body(source) };
+        let mut errors = Errors::default();
+        let body = errors.keep(body).unwrap_or_default();
+        layouts::VALUES_FILE.check(&body, "a file of variable values", &mut errors);
+        // A broken file cannot say which line sets what.
+        if !errors.0.is_empty()
+            && root.variables().any(|found| found.is_secret() && source.text.contains(found.name.as_str()))
+        {
+            source.whole().conceal();
+        }
+        body.arguments.into_iter().for_each(|argument| self.add(&argument.name, Input::File(argument.value)));
+        errors.or(())
+    }
+
+    pub fn winner(&self, name: &str) -> Option<&Input> {
+        self.0.get(name)?.last()
+    }
+
+    /// Keeps all that was given for a sensitive variable out of messages.
+    pub fn conceal_for(&self, variable: &Variable) {
+        let inputs = self.0.get(&variable.name).filter(|_| variable.is_secret());
+        inputs.into_iter().flatten().for_each(|input| input.span().conceal());
+    }
+
+    /// An error for each `-var`, and a warning for each tfvars entry, that names no variable.
+    /// They quote nothing, since the variable that is meant may be sensitive.
+    pub fn unclaimed(&self, root: &Module, is_claimed: impl Fn(&Text) -> bool) -> (Errors, Vec<Diagnostic>) {
+        let (mut errors, mut warnings) = (Errors::default(), Vec::new());
+        for (name, inputs) in self.0.iter().filter(|(name, _)| !is_claimed(name)) {
+            let summary =
+                |giver: &str| format!("{giver} sets {}, but no variable of that name is declared", quoted(name));
+            let suggest =
+                |found: Diagnostic| found.suggest("", name, root.variables().map(|known| known.name.as_str()));
+            for input in inputs {
+                match input {
+                    Input::Environment(_) => {}
+                    Input::Flag(_) => errors.add(suggest(Diagnostic::error(summary("-var")))),
+                    Input::File(formula) => {
+                        warnings.push(suggest(Diagnostic::warning(summary(&formula.span().location()))))
+                    }
+                }
+            }
+        }
+        (errors, warnings)
+    }
+}

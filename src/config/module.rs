@@ -1,0 +1,150 @@
+//! A folder's `.tf` files, read into declarations.
+
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::files::{Files, join};
+use super::settings::Settings;
+use super::{Address, Category, Declaration, Remarks, Variable, layouts};
+use crate::diagnostic::{Diagnostic, Errors, Range, Source, Span};
+use crate::syntax::{Block, Body, parse_body, parse_json_body};
+use crate::value::Text;
+
+#[derive(Clone, Default)]
+pub struct Module {
+    /// Relative to the root module's folder, as `path.module` gives it.
+    pub folder: String,
+    /// The folder with links resolved, by which a module that calls itself is recognised.
+    pub real_path: Option<std::path::PathBuf>,
+    pub declarations: HashMap<Address, Declaration>,
+    pub settings: Settings,
+    /// Every block as written, for `check`.
+    pub blocks: Rc<Vec<Block>>,
+    pub remarks: Remarks,
+}
+
+impl Module {
+    pub fn load(files: &Files, folder: &str) -> Result<Self, Errors> {
+        let (mut primary, mut overrides, mut errors) = (Vec::new(), Vec::new(), Errors::default());
+        for name in files.list(folder)? {
+            let stem = name.strip_suffix(".tf").or_else(|| name.strip_suffix(".tf.json"));
+            let Some(stem) = stem.filter(|_| !name.starts_with('.')) else { continue };
+            if let Some(body) = errors.keep(files.read(&join(folder, &name)).and_then(|source| parse_file(&source))) {
+                layouts::FILE.check(&body, "a configuration file", &mut errors);
+                let is_override = stem == "override" || stem.ends_with("_override");
+                if is_override { &mut overrides } else { &mut primary }.extend(body.blocks);
+            }
+        }
+        let mut module = Self {
+            folder: folder.to_owned(),
+            real_path: files.base.join(folder).canonicalize().ok(),
+            ..Self::default()
+        };
+        // Even if some file is broken, as this is how secret lines come to be known.
+        let declared = errors.keep(declare(&primary, &overrides, &mut module.remarks));
+        module.declarations = declared.unwrap_or_default();
+        module.settings = errors.keep(Settings::read(&primary, &overrides)).unwrap_or_default();
+        primary.extend(overrides);
+        module.blocks = Rc::new(primary);
+        errors.or(module)
+    }
+
+    pub fn variable(&self, name: &Text) -> Option<&Rc<Variable>> {
+        match self.declarations.get(&Address::new(Category::Variable, name.clone()))? {
+            Declaration::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// The declarations of one category, in the order of their addresses.
+    pub fn all(&self, category: Category) -> Vec<(&Address, &Declaration)> {
+        let mut found: Vec<_> = self.declarations.iter().filter(|(address, _)| address.category == category).collect();
+        found.sort_by_key(|(address, _)| *address);
+        found
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = &Rc<Variable>> {
+        self.all(Category::Variable).into_iter().filter_map(|(address, _)| self.variable(&address.name))
+    }
+}
+
+fn parse_file(source: &Rc<Source>) -> Result<Body, Diagnostic> {
+    if source.name.ends_with(".json") {
+        return parse_json_body(source, &layouts::FILE).inspect_err(|_| conceal_if_suspect(source.whole()));
+    }
+    parse_body(source).inspect_err(|error| error.span().map(enclosing_block).into_iter().for_each(conceal_if_suspect))
+}
+
+/// Text that does not parse cannot say which of its lines are secret, so one word is enough.
+pub fn conceal_if_suspect(span: Span) {
+    if span.text().contains("sensitive") || span.text().contains("ephemeral") {
+        span.conceal();
+    }
+}
+
+/// Going by the layout alone: from the `variable` or `output` above a span to the next closing brace in the margin.
+fn enclosing_block(span: &Span) -> Span {
+    let (before, after) = span.source.text.split_at(span.range.start);
+    let start = ["variable ", "output ", "\n}"].iter().filter_map(|word| before.rfind(word)).max().unwrap_or(0);
+    span.source.span(Range::new(start, before.len() + after.find("\n}").unwrap_or(after.len())))
+}
+
+/// What these blocks declare. They have been through the layout's check, which reports any that are malformed.
+pub fn declare(
+    primary: &[Block],
+    overrides: &[Block],
+    remarks: &mut Remarks,
+) -> Result<HashMap<Address, Declaration>, Errors> {
+    let (mut declarations, mut errors) = (HashMap::default(), Errors::default());
+    let mut later: HashMap<Address, Vec<&Block>> = HashMap::default();
+    for block in overrides {
+        Address::of_block(block).into_iter().for_each(|address| later.entry(address).or_default().push(block));
+    }
+    let mut add = |address: Address, declaration: Declaration, errors: &mut Errors| match declarations.entry(address) {
+        Entry::Vacant(vacancy) => drop(vacancy.insert(declaration)),
+        Entry::Occupied(first) => {
+            let error = Diagnostic::error(format!("{} is declared twice", first.key())).at(declaration.span());
+            errors.add(error.label(Declaration::span(first.get()), "first declared here"));
+        }
+    };
+    for block in primary.iter().flat_map(|block| [block].into_iter().chain(scoped_data(block))) {
+        if let Some(address) = Address::of_block(block) {
+            let layers: Vec<&Block> = [block].into_iter().chain(later.remove(&address).unwrap_or_default()).collect();
+            if let Some(declaration) = errors.keep(Declaration::decode(&address, &layers, remarks)) {
+                add(address, declaration, &mut errors);
+            }
+        } else {
+            locals(block).for_each(|(address, local)| add(address, local, &mut errors));
+            if let Some(layout) = layouts::FILE.named_block(&block.kind) {
+                layout.check_complete(&block.body, Some(&block.header), &mut errors);
+            }
+        }
+    }
+    let no_base = |address: &Address, span: Span| {
+        Diagnostic::error(format!("{address} is overridden here, but no other file declares it")).at(span)
+    };
+    for block in overrides {
+        if let Some(address) = Address::of_block(block).filter(|address| later.contains_key(address)) {
+            errors.add(no_base(&address, block.header.clone()));
+        }
+        for (address, local) in locals(block) {
+            if declarations.insert(address.clone(), local.clone()).is_none() {
+                errors.add(no_base(&address, local.span()));
+            }
+        }
+    }
+    errors.or(declarations)
+}
+
+fn scoped_data(block: &Block) -> impl Iterator<Item = &Block> {
+    block.body.blocks_of("data").filter(|_| block.kind == "check")
+}
+
+fn locals(block: &Block) -> impl Iterator<Item = (Address, Declaration)> {
+    let arguments = if block.kind == "locals" { block.body.arguments.as_slice() } else { &[] };
+    arguments
+        .iter()
+        .map(|local| (Address::new(Category::Local, local.name.clone()), Declaration::Local(local.value.clone())))
+}

@@ -1,0 +1,159 @@
+//! State files. One pass finds the instances; each one's attributes are decoded when asked for.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use super::typed_json::{range_of, with_type};
+use super::{Address, Category, Key, Schema};
+use crate::diagnostic::{Diagnostic, Range, Source};
+use crate::value::{Marks, Text, Value, json};
+
+const FORMAT_VERSION: u64 = 4;
+
+#[derive(Deserialize)]
+struct RawState<'a> {
+    version: Option<u64>,
+    encrypted_data: Option<IgnoredAny>,
+    #[serde(borrow)]
+    resources: Option<Vec<RawResource<'a>>>,
+}
+
+#[derive(Deserialize)]
+struct RawResource<'a> {
+    #[serde(default)]
+    module: Text,
+    mode: Text,
+    #[serde(rename = "type")]
+    resource_type: Text,
+    name: Text,
+    #[serde(borrow)]
+    instances: Option<Vec<RawInstance<'a>>>,
+}
+
+#[derive(Deserialize)]
+struct RawInstance<'a> {
+    #[serde(borrow)]
+    index_key: Option<&'a RawValue>,
+    status: Option<Text>,
+    deposed: Option<Text>,
+    #[serde(borrow)]
+    attributes: Option<&'a RawValue>,
+    #[serde(borrow)]
+    sensitive_attributes: Option<&'a RawValue>,
+}
+
+pub struct Stored {
+    attributes: Option<Range>,
+    sensitive_paths: Option<Range>,
+    pub is_tainted: bool,
+}
+
+pub struct State {
+    source: Rc<Source>,
+    /// By the address of the module instance, and that of the resource in it.
+    resources: HashMap<(Text, Address), BTreeMap<Key, Stored>>,
+}
+
+impl State {
+    pub fn empty() -> Self {
+        Self { source: Source::new("", ""), resources: HashMap::default() }
+    }
+
+    pub fn index(source: Rc<Source>) -> Result<Self, Diagnostic> {
+        let (text, mut resources) = (&source.text, HashMap::<_, BTreeMap<_, _>>::default());
+        let refuse = |cause: String| Diagnostic::error(format!("cannot read the state in {}: {cause}", source.name));
+        if text.is_empty() {
+            return Ok(Self::empty());
+        }
+        for resource in parse(text).map_err(refuse)? {
+            let category = if resource.mode == "data" { Category::Data } else { Category::Resource };
+            let address = Address { category, resource_type: resource.resource_type, name: resource.name };
+            let instances = resources.entry((resource.module, address)).or_default();
+            for raw in
+                resource.instances.into_iter().flatten().filter(|raw| raw.deposed.as_ref().is_none_or(Text::is_empty))
+            {
+                let key = raw.index_key.map_or(Some(Key::Single), |key| Key::of(&json::decode(key.get()).ok()?));
+                let key = key.ok_or_else(|| refuse("an `index_key` is neither an index nor a string".to_owned()))?;
+                let [attributes, sensitive_paths] =
+                    [raw.attributes, raw.sensitive_attributes].map(|raw| raw.map(|raw| range_of(raw, text)));
+                instances.insert(
+                    key,
+                    Stored { attributes, sensitive_paths, is_tainted: raw.status.is_some_and(|s| s == "tainted") },
+                );
+            }
+        }
+        Ok(Self { source, resources })
+    }
+
+    pub fn instances(&self, module: &Text, address: &Address) -> Option<&BTreeMap<Key, Stored>> {
+        self.resources.get(&(module.clone(), address.clone())).filter(|instances| !instances.is_empty())
+    }
+
+    /// An instance's attributes, with the types of its schema or else those that its JSON shows.
+    pub fn value(&self, stored: &Stored, address: &Address, schema: Option<&Schema>) -> Result<Value, Diagnostic> {
+        let refuse =
+            |cause: &str| Diagnostic::error(format!("cannot read {address} from {}: {cause}", self.source.name));
+        let decode = |range: Range| {
+            // The decoder's own message could quote a key from a secret.
+            json::decode(&self.source.text[range.start..range.end])
+                .map_err(|error| if error.is_fatal() { error } else { refuse("an object repeats a key") })
+        };
+        let raw = decode(stored.attributes.ok_or_else(|| refuse("it has no `attributes`, as before Terraform 0.12"))?)?;
+        let value = match schema {
+            Some(schema) => with_type(&raw, &schema.ty)
+                .map_err(|path| refuse(&format!("{address}{path} does not fit its schema")))?,
+            None => raw,
+        };
+        let paths = stored.sensitive_paths.map(decode).transpose()?.unwrap_or(Value::NULL);
+        Ok(paths.children().fold(value, |value, path| mask(&value, path.items().unwrap_or_default())))
+    }
+}
+
+fn parse(text: &str) -> Result<Vec<RawResource<'_>>, String> {
+    if text.starts_with('\u{feff}') {
+        return Err("it starts with a byte order mark, which Terraform refuses".to_owned());
+    }
+    let state: RawState = serde_json::from_str(text).map_err(|error| {
+        // The library's message may quote the text.
+        let (line, column) = (error.line(), error.column());
+        match error.classify() {
+            serde_json::error::Category::Eof => format!("it is truncated: the JSON stops short at line {line}"),
+            serde_json::error::Category::Data => format!("line {line}, column {column} is not as a state file has it"),
+            _ => format!("it is not valid JSON at line {line}, column {column}"),
+        }
+    })?;
+    match state.version {
+        _ if state.encrypted_data.is_some() => {
+            Err("it is encrypted; pass the output of `tofu state pull` to -state".to_owned())
+        }
+        Some(FORMAT_VERSION) => Ok(state.resources.unwrap_or_default()),
+        Some(version) => {
+            Err(format!("its format version {version} is unsupported; tfsh reads version {FORMAT_VERSION}"))
+        }
+        None => Err("it has no format `version`, so it is not a state file".to_owned()),
+    }
+}
+
+/// Marks what one of the `sensitive_attributes` paths leads to.
+fn mask(value: &Value, path: &[Value]) -> Value {
+    let (value, marks) = value.clone().unmark();
+    let key = path.first().and_then(|step| step.get("value")).map(|key| key.get("value").unwrap_or(key));
+    let position = match (&value, key.and_then(Key::of)) {
+        (Value::Map(entries) | Value::Object(entries), Some(Key::Name(name))) => {
+            entries.iter().position(|e| e.0 == name)
+        }
+        (Value::List(_) | Value::Tuple(_), Some(Key::Index(index))) => Some(index),
+        (Value::Null(_), _) if !path.is_empty() => None,
+        // The end of the path, or a step that cannot be followed, such as one into a set.
+        _ => return value.with_marks(&marks).with_marks(&Marks::sensitive()),
+    };
+    let mut positions = 0..;
+    let masked =
+        value.map_children(|child| if positions.next() == position { mask(child, &path[1..]) } else { child.clone() });
+    masked.with_marks(&marks)
+}

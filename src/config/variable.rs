@@ -1,0 +1,170 @@
+//! `variable` blocks.
+
+use super::declaration::{Condition, flag, setting};
+use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::eval::{Constant, constraint, evaluate};
+use crate::syntax::{Block, Formula, Kind};
+use crate::value::convert::apply_constraint;
+use crate::value::{Marks, Text, Type, Value};
+
+/// Names that a `module` block keeps for itself, so that no caller could set such a variable.
+const RESERVED: [&str; 10] =
+    ["source", "version", "providers", "provider", "count", "for_each", "depends_on", "lifecycle", "locals", "_"];
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: Text,
+    pub span: Span,
+    /// `None` if no type is written, which is `any` in all but how flag text is read.
+    pub ty: Option<Type>,
+    /// Not yet converted to the type, so that `:explain` can watch that happen.
+    pub default: Option<(Value, Span)>,
+    pub description: Option<Text>,
+    pub is_nullable: bool,
+    pub is_sensitive: bool,
+    pub is_ephemeral: bool,
+    pub is_const: bool,
+    pub validations: Vec<Condition>,
+}
+
+/// Findings about a declaration that do not stop it.
+#[derive(Clone, Debug, Default)]
+pub struct Remarks {
+    pub warnings: Vec<Diagnostic>,
+    /// What only tfsh accepts, as the errors that `check` reports.
+    pub extensions: Vec<Diagnostic>,
+}
+
+impl Variable {
+    /// A variable with nothing but a name.
+    pub fn named(name: Text, span: Span) -> Result<Self, Diagnostic> {
+        if RESERVED.contains(&name.as_str()) {
+            let error = Diagnostic::error(format!("a variable cannot be named `{name}`")).at(span);
+            return Err(error.note("Terraform keeps that name for `module` blocks"));
+        }
+        Ok(Self {
+            name,
+            span,
+            ty: None,
+            default: None,
+            description: None,
+            is_nullable: true,
+            is_sensitive: false,
+            is_ephemeral: false,
+            is_const: false,
+            validations: Vec::new(),
+        })
+    }
+
+    pub fn constraint(&self) -> &Type {
+        self.ty.as_ref().unwrap_or(&Type::Any)
+    }
+
+    pub fn marks(&self) -> Marks {
+        Marks { sensitive: self.is_sensitive, ephemeral: self.is_ephemeral, ..Marks::default() }
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.is_sensitive || self.is_ephemeral
+    }
+
+    /// Reads a `variable` block and then each block that overrides it.
+    pub fn decode(name: Text, blocks: &[&Block], remarks: &mut Remarks) -> Result<Self, Errors> {
+        let may_be_secret = blocks.iter().flat_map(|block| &block.body.arguments).any(|argument| {
+            matches!(argument.name.as_str(), "sensitive" | "ephemeral")
+                && argument.value.expr.literal() != Some(&Value::Bool(false))
+        });
+        if may_be_secret {
+            blocks
+                .iter()
+                .filter_map(|block| block.body.formula("default"))
+                .for_each(|default| default.span().conceal());
+        }
+        let mut variable = Self::named(name, blocks[0].header.clone())?;
+        for block in blocks {
+            // An override's type applies to the default as the earlier type left it.
+            if let (Some(converted), Some((default, _))) = (variable.converted_default()?, &mut variable.default) {
+                *default = converted;
+            }
+            variable.apply(block, remarks)?;
+        }
+        variable.check(variable.converted_default()?)?;
+        Ok(variable)
+    }
+
+    fn apply(&mut self, block: &Block, remarks: &mut Remarks) -> Result<(), Errors> {
+        let body = &block.body;
+        if let Some(ty) = body.formula("type") {
+            self.ty = Some(declared_type(ty, remarks)?);
+        }
+        if let Some(default) = body.formula("default") {
+            self.default = Some((evaluate(default, &Constant { place: "a default" })?, default.span()));
+        }
+        if let Some(Value::String(description)) = setting(body, "description", &Type::String)? {
+            self.description = Some(description);
+        }
+        setting(body, "deprecated", &Type::String)?;
+        self.is_nullable = flag(body, "nullable")?.unwrap_or(self.is_nullable);
+        self.is_sensitive = flag(body, "sensitive")?.unwrap_or(self.is_sensitive);
+        self.is_ephemeral = flag(body, "ephemeral")?.unwrap_or(self.is_ephemeral);
+        self.is_const = flag(body, "const")?.unwrap_or(self.is_const);
+        self.validations.extend(Condition::all(body, "validation"));
+        Ok(())
+    }
+
+    fn converted_default(&self) -> Result<Option<Value>, Diagnostic> {
+        let Some((default, span)) = &self.default else { return Ok(None) };
+        apply_constraint(default, self.constraint(), None).map(Some).map_err(|mismatch| {
+            let mismatch = if span.public_text().is_none() { mismatch.concealed() } else { mismatch };
+            mismatch.report(&format!("var.{}", self.name), Some(span.clone()))
+        })
+    }
+
+    fn check(&self, default: Option<Value>) -> Result<(), Diagnostic> {
+        let name = &self.name;
+        if let (Some((_, span)), Some(Value::Null(_)), false) = (&self.default, default, self.is_nullable) {
+            return Err(Diagnostic::error(format!("var.{name} is not nullable, so its default cannot be null"))
+                .at(span.clone()));
+        }
+        if self.is_const && self.is_secret() {
+            return Err(Diagnostic::error(format!("var.{name} cannot be both const and {}", self.marks().adjective()))
+                .at(self.span.clone()));
+        }
+        let reads_itself = |rule: &&Condition| {
+            rule.test.expr.references().iter().any(|found| found.root == "var" && found.part(0) == Some(name))
+        };
+        match self.validations.iter().find(|rule| !reads_itself(rule)) {
+            Some(rule) => {
+                Err(Diagnostic::error(format!("a validation of var.{name} must refer to var.{name}"))
+                    .at(rule.test.span()))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// A variable's whole type, which may also be a bare `list` or `map`, or an old quoted one.
+pub fn declared_type(formula: &Formula, remarks: &mut Remarks) -> Result<Type, Diagnostic> {
+    let (word, is_quoted) = match &formula.expr.kind {
+        Kind::Name(word) => (word.as_str(), false),
+        Kind::Literal(Value::String(word)) => (word.as_str(), true),
+        _ => ("", false),
+    };
+    let ty = match word {
+        "list" => Type::list(Type::Any),
+        "map" => Type::map(Type::Any),
+        "string" => Type::String,
+        _ => {
+            let (ty, extensions) = constraint(&formula.expr, &formula.source)?;
+            remarks.extensions.extend(extensions);
+            return Ok(ty);
+        }
+    };
+    if is_quoted {
+        let warning = Diagnostic::warning("Terraform no longer accepts a type in quotes");
+        let warning = warning.at(formula.span()).hint(format!("write `type = {ty}`"));
+        remarks.extensions.push(warning.clone().into_error());
+        remarks.warnings.push(warning);
+    }
+    Ok(ty)
+}

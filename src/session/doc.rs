@@ -1,0 +1,46 @@
+//! `:doc`.
+
+use super::{Reply, Session};
+use crate::diagnostic::{Errors, Span};
+use crate::functions::{self, FAMILIES};
+
+/// The width that prose is wrapped to.
+const COLUMNS: usize = 78;
+
+impl Session {
+    pub(super) fn doc(&mut self, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
+        let name = argument.text().trim_start_matches("core::").trim_end_matches("()");
+        if name.is_empty() {
+            return self.say(overview(), reply);
+        }
+        let function = functions::find(name).ok_or_else(|| functions::not_found(name).at(argument.clone()))?;
+        let mut text = format!("{}\n{}", function.signature(), wrapped(function.summary, "  "));
+        if function.is_extension {
+            text.push_str("\n  Not in Terraform: it works in tfsh, and `check` refuses it in a file.");
+        }
+        let (example, answer) = function.example;
+        self.say(format!("{text}\n\n  {example}\n  → {answer}"), reply)
+    }
+}
+
+fn overview() -> String {
+    let families = FAMILIES.iter().map(|family| {
+        let mut names: Vec<String> =
+            family.members().map(|row| format!("{}{}", row.name, if row.is_extension { "*" } else { "" })).collect();
+        names.sort();
+        format!("{}\n{}\n", family.title, wrapped(&names.join(" "), "  "))
+    });
+    families.collect::<String>() + "\n* not in Terraform. `:doc NAME` describes one function."
+}
+
+/// The words of `text` in lines that each start with `indent`.
+pub(super) fn wrapped(text: &str, indent: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + 1 + word.chars().count() <= COLUMNS => line.extend([" ", word]),
+            _ => lines.push(format!("{indent}{word}")),
+        }
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,61 @@
+//! Cuts input into entries: a line, or as many as its brackets, heredocs and comments span.
+
+use std::rc::Rc;
+
+use crate::diagnostic::Source;
+use crate::syntax::{Scanner, without_mark};
+
+pub struct Entries {
+    name: Rc<str>,
+    lines_read: usize,
+    first_line: usize,
+    text: String,
+    scanner: Scanner,
+}
+
+impl Entries {
+    /// `name` is what errors call the input.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), lines_read: 0, first_line: 1, text: String::new(), scanner: Scanner::default() }
+    }
+
+    pub fn split(name: &str, text: &str) -> Vec<Rc<Source>> {
+        let mut entries = Self::new(name);
+        let mut all: Vec<Rc<Source>> = text.split_inclusive('\n').filter_map(|line| entries.push(line)).collect();
+        all.extend(entries.finish());
+        all
+    }
+
+    pub fn lines_read(&self) -> usize {
+        self.lines_read
+    }
+
+    /// Takes the next line, and gives the entry that it completes.
+    pub fn push(&mut self, line: &str) -> Option<Rc<Source>> {
+        let line = if self.lines_read == 0 { without_mark(line) } else { line };
+        let line = line.strip_suffix('\n').unwrap_or(line);
+        let start = self.text.len();
+        self.lines_read += 1;
+        // A script gives the same answers whichever line ends it was saved with.
+        self.text.reserve(line.len() + 1);
+        self.text.extend([line.strip_suffix('\r').unwrap_or(line), "\n"]);
+        if start > 0 || !takes_file_name(line) {
+            self.scanner.scan_line(&self.text[start..], |_, _| {});
+        }
+        if self.scanner.wants_more() { None } else { self.finish() }
+    }
+
+    /// Gives the entry under way, complete or not.
+    pub fn finish(&mut self) -> Option<Rc<Source>> {
+        self.scanner.reset();
+        let first_line = std::mem::replace(&mut self.first_line, self.lines_read + 1);
+        (!self.text.is_empty())
+            .then(|| Source::from_line(self.name.clone(), std::mem::take(&mut self.text), first_line))
+    }
+}
+
+/// A file's name is not code, so a bracket in it opens nothing.
+fn takes_file_name(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with(":load") || line.starts_with(":save")
+}

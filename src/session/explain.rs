@@ -1,0 +1,161 @@
+//! `:explain`: the conversions that the real evaluation made, in words.
+
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::commands::expression_argument;
+use super::doc::wrapped;
+use super::{Format, Reply, Session};
+use crate::diagnostic::{Errors, Range, Source, Span};
+use crate::eval::trace::{Cause, Event, Purpose};
+use crate::value::convert::Change;
+use crate::value::{Type, Value, shortened};
+
+/// Of the changes that one piece of source made by one rule, how many are spelt out.
+const MOST_ALIKE: usize = 3;
+
+/// All that happened at one piece of source for one reason.
+struct Finding {
+    span: Option<Span>,
+    reason: String,
+    /// For each rule, the first few changes that it made, and how many others.
+    rules: Vec<(&'static str, Vec<String>, usize)>,
+}
+
+#[derive(Default)]
+struct Findings {
+    all: Vec<Finding>,
+    positions: HashMap<(Option<(*const Source, Range)>, String), usize>,
+    seen: HashSet<*const Vec<Event>>,
+}
+
+impl Session {
+    pub(super) fn explain(&mut self, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
+        let (formula, world) = (expression_argument(argument)?, self.world().traced());
+        let place = world.place(self.scope.as_ref())?;
+        let first_event = world.trace.as_ref().map_or(0, |trace| trace.len());
+        let value = place.frame(&world).evaluate(&formula)?;
+        let format = if self.options.format == Format::Raw { Format::Console } else { self.options.format };
+        reply.add_value(&value, &formula.span(), format)?;
+        let mut findings = Findings::default();
+        findings.gather(&world.trace.as_ref().map(|trace| trace.split_off(first_event)).unwrap_or_default());
+        if findings.all.is_empty() {
+            return self.say("Nothing was converted.".to_owned(), reply);
+        }
+        self.say(findings.all.iter().map(|finding| finding.text(argument)).collect::<Vec<_>>().join("\n"), reply)
+    }
+}
+
+impl Findings {
+    fn gather(&mut self, events: &[Event]) {
+        for event in events {
+            match event {
+                Event::Named(inner) if self.seen.insert(Rc::as_ptr(inner)) => {
+                    crate::limits::with_stack(|| self.gather(inner))
+                }
+                Event::Named(_) => {}
+                Event::Converted { span, cause, to, changes } => {
+                    let finding = self.at(span.as_ref(), reason(cause, to));
+                    changes.iter().for_each(|change| finding.add(rule(change), || change_line(change)));
+                }
+                Event::UnlikeTypes { span, symbol, operands: [a, b] } => {
+                    let finding =
+                        self.at(Some(span), format!("`{symbol}` is {} because the types differ", *symbol == "!="));
+                    let rule = "A comparison never converts: values of different types are unequal.";
+                    finding.add(rule, || format!("{} against {}", shown(a), shown(b)));
+                }
+            }
+        }
+    }
+
+    fn at(&mut self, span: Option<&Span>, reason: String) -> &mut Finding {
+        let key = (span.map(|span| (Rc::as_ptr(&span.source), span.range)), reason.clone());
+        let position = *self.positions.entry(key).or_insert(self.all.len());
+        if position == self.all.len() {
+            self.all.push(Finding { span: span.cloned(), reason, rules: Vec::new() });
+        }
+        &mut self.all[position]
+    }
+}
+
+impl Finding {
+    fn add(&mut self, rule: &'static str, line: impl FnOnce() -> String) {
+        let position = self.rules.iter().position(|known| known.0 == rule).unwrap_or(self.rules.len());
+        if position == self.rules.len() {
+            self.rules.push((rule, Vec::new(), 0));
+        }
+        let (_, lines, others) = &mut self.rules[position];
+        match (lines.len() < MOST_ALIKE).then(line).filter(|line| !lines.contains(line)) {
+            Some(line) => lines.push(line),
+            None => *others += 1,
+        }
+    }
+
+    fn text(&self, question: &Span) -> String {
+        let place = self.span.as_ref().map_or(String::new(), |span| {
+            let source =
+                span.public_text().map(|text| shortened(text.split_whitespace().collect::<Vec<_>>().join(" "), 50));
+            let source = source.map_or("a sensitive value".to_owned(), |text| format!("`{text}`"));
+            match &span.source {
+                entry if Rc::ptr_eq(entry, &question.source) => source,
+                entry if entry.name.starts_with('<') => format!("{source} (session)"),
+                _ => format!("{source} ({})", span.location()),
+            }
+        });
+        let mut lines = vec![wrapped(&format!("At {place}, {}:", self.reason), "")];
+        for (rule, changes, others) in &self.rules {
+            lines.extend(changes.iter().map(|change| format!("  {change}")));
+            lines.extend((*others > 0).then(|| format!("  … and {others} more like it")));
+            lines.push(wrapped(rule, "    "));
+        }
+        lines.join("\n")
+    }
+}
+
+fn reason(cause: &Cause, to: &Type) -> String {
+    let wanted = to.phrase();
+    match cause {
+        Cause::Declared(subject) => format!("{subject} needs {wanted}"),
+        Cause::Language(Purpose::Branch) => format!("the two results of `?:` must share a type, here {wanted}"),
+        Cause::Language(purpose) => format!("{purpose} needs {wanted}"),
+    }
+}
+
+/// A value and its type. The names in a sensitive object are part of the secret.
+fn shown(value: &Value) -> String {
+    let ty = value.ty();
+    let full = Some(ty.to_string()).filter(|full| full.len() <= 28 && !(value.is_marked() && full.contains("object")));
+    format!("{} ({})", shortened(value.literal(), 26), full.unwrap_or_else(|| ty.keyword().to_owned()))
+}
+
+fn change_line(Change { path, before, after }: &Change) -> String {
+    let [before, after] =
+        [(before, "absent"), (after, "dropped")].map(|(side, none)| side.as_ref().map_or(none.to_owned(), shown));
+    format!("{path}{}{before} → {after}", if path.is_empty() { "" } else { ": " })
+}
+
+fn rule(Change { before, after, .. }: &Change) -> &'static str {
+    let (Some(before), Some(after)) = (before, after) else {
+        return match after {
+            None => "An object keeps only the attributes that its type names.",
+            Some(after) if after.is_null() => "An optional attribute with no default becomes null.",
+            Some(_) => "An optional attribute that is absent or null takes its default.",
+        };
+    };
+    match (before.ty(), after.ty()) {
+        _ if before.is_null() && !after.is_null() => "An optional attribute that is absent or null takes its default.",
+        _ if before.is_null() => "Null stays null, and takes the type that is needed.",
+        _ if !before.is_known() => "An unknown takes the type that is needed; its value is checked once known.",
+        (Type::Number, _) => "A number becomes the string of its digits.",
+        (Type::Bool, _) => "A bool becomes the string \"true\" or \"false\".",
+        (Type::String, Type::Number) => "A string becomes a number if it spells one.",
+        (Type::String, _) => "The strings \"true\" and \"1\" become true; \"false\" and \"0\", false.",
+        (from, to) if from.keyword() == to.keyword() => "An empty collection takes the element type that is needed.",
+        (_, Type::Set(_)) => "A set has one element type, no order and no repeats.",
+        (Type::Set(_), _) => "A set becomes a list in sorted order.",
+        (_, Type::List(_)) => "A tuple becomes a list when all its elements can take one type.",
+        (_, Type::Map(_)) => "An object becomes a map when all its values can take one type.",
+        _ => "A map becomes an object when it has each required attribute.",
+    }
+}

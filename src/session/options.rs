@@ -1,0 +1,74 @@
+//! How a session starts.
+
+use std::path::{Path, PathBuf};
+
+use crate::config::{Given, Surroundings};
+
+/// What a [`Session`](super::Session) starts from. Each method matches the flag of the same name.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// `None` for a session that reads no folder.
+    pub(crate) folder: Option<PathBuf>,
+    pub(crate) surroundings: Surroundings,
+    pub(crate) is_planning: bool,
+    pub(crate) format: Format,
+}
+
+/// How answers are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Console,
+    Raw,
+    /// `is_partial`: what JSON cannot hold is null and a warning, rather than an error.
+    Json {
+        is_partial: bool,
+    },
+}
+
+impl Options {
+    /// Options for the Terraform folder at this path. The paths in other options are relative to it.
+    pub fn new(folder: impl AsRef<Path>) -> Self {
+        Self { folder: Some(folder.as_ref().to_owned()), ..Self::without_folder() }
+    }
+
+    pub(crate) fn without_folder() -> Self {
+        Self { folder: None, surroundings: Surroundings::default(), is_planning: false, format: Format::Console }
+    }
+
+    /// Gives a variable a value, which its declared type decides how to read. Later ones win.
+    pub fn var(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.surroundings.given.push(Given::Text { name: name.into(), text: text.into() });
+        self
+    }
+
+    /// Gives variables the values in a tfvars file. Later ones win.
+    pub fn var_file(mut self, path: impl Into<String>) -> Self {
+        self.surroundings.given.push(Given::File(path.into()));
+        self
+    }
+
+    /// Sets an environment variable, such as `TF_VAR_region` or `TF_WORKSPACE`, for this session.
+    /// A session does not read the environment of the process.
+    pub fn env(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.surroundings.environment.push((name.into(), value.into()));
+        self
+    }
+
+    /// Reads resources from this state file instead of the folder's own.
+    pub fn state(mut self, path: impl Into<String>) -> Self {
+        self.surroundings.state = Some(path.into());
+        self
+    }
+
+    /// Reads provider schemas from this output of `terraform providers schema -json`.
+    pub fn schema(mut self, path: impl Into<String>) -> Self {
+        self.surroundings.schema = Some(path.into());
+        self
+    }
+
+    /// Makes resources follow the configuration instead of the state.
+    pub fn plan(mut self, is_planning: bool) -> Self {
+        self.is_planning = is_planning;
+        self
+    }
+}

@@ -1,0 +1,111 @@
+//! What an entry gives, and the forms that an answer can take.
+
+use super::options::Format;
+use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::value::Value;
+use crate::value::json::{self, Escapes, Gap};
+
+/// What came of running some text in a [`Session`](super::Session).
+#[derive(Debug, Default)]
+pub struct Reply {
+    pub(crate) answers: Vec<Answer>,
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) errors: Errors,
+    pub(crate) request: Option<Request>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Answer {
+    pub text: String,
+    /// It is written in the language, and so can be highlighted, rather than in prose.
+    pub is_code: bool,
+}
+
+/// What only the loop around a session can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Request {
+    Quit,
+}
+
+impl Reply {
+    /// What the console would print on standard output, without the final line ends.
+    /// An expression has one answer, and a declaration none.
+    pub fn answers(&self) -> impl Iterator<Item = &str> {
+        self.answers.iter().map(|answer| answer.text.as_str())
+    }
+
+    /// What is worth knowing, but did not stop the entry.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Why the entry failed. Empty if it did not.
+    pub fn errors(&self) -> &[Diagnostic] {
+        &self.errors.0
+    }
+
+    pub(super) fn add_text(&mut self, text: String, is_code: bool, format: Format) {
+        let text = match format {
+            Format::Json { .. } => json::encode(&Value::String(text.into()), Escapes::Minimal).0,
+            _ => text,
+        };
+        self.answers.push(Answer { text, is_code });
+    }
+
+    pub(super) fn add_value(&mut self, value: &Value, span: &Span, format: Format) -> Result<(), Diagnostic> {
+        refuse_type_inside(value, span)?;
+        let text = match (format, value.bare()) {
+            (Format::Console, _) => value.console_text(),
+            (_, Value::Type(ty)) => return Ok(self.add_text(ty.to_string(), true, format)),
+            (Format::Raw, _) => raw_text(value).map_err(|error| error.at(span.clone()))?,
+            (Format::Json { is_partial }, _) => {
+                let (text, gaps) = json::encode(value, Escapes::Minimal);
+                match gaps.first() {
+                    Some(_) if is_partial => {
+                        self.warnings.push(describe_gaps(&gaps, Diagnostic::warning, "so it is written as null"))
+                    }
+                    Some(_) => {
+                        let error = describe_gaps(&gaps, Diagnostic::error, "which JSON cannot show").at(span.clone());
+                        return Err(error.hint("with -partial, such parts are written as null"));
+                    }
+                    None => {}
+                }
+                text
+            }
+        };
+        self.answers.push(Answer { text, is_code: format != Format::Raw });
+        Ok(())
+    }
+}
+
+fn refuse_type_inside(value: &Value, span: &Span) -> Result<(), Diagnostic> {
+    if value.contains_marks() && value.clone().unmark_deep().1.from_type && !matches!(value.bare(), Value::Type(_)) {
+        return Err(
+            Diagnostic::error("the result of `type` can only be shown, not used in another value").at(span.clone())
+        );
+    }
+    Ok(())
+}
+
+fn raw_text(value: &Value) -> Result<String, Diagnostic> {
+    let found = match value {
+        Value::String(text) => return Ok(text.to_string()),
+        Value::Number(_) | Value::Bool(_) => return Ok(value.console_text()),
+        _ if !value.is_known() => "unknown".to_owned(),
+        Value::Marked(marked) => marked.marks.adjective().to_owned(),
+        other => other.phrase(),
+    };
+    let error = Diagnostic::error(format!("-raw prints a string, a number or a bool, but this is {found}"));
+    Err(if value.children().next().is_some() { error.hint("use -json, or `join` the elements") } else { error })
+}
+
+fn describe_gaps(gaps: &[Gap], start: fn(String) -> Diagnostic, consequence: &str) -> Diagnostic {
+    const MOST_NAMED: usize = 10;
+    let mut lines = gaps.iter().take(MOST_NAMED).map(|Gap { path, reason }| match path.is_empty() {
+        true => format!("the answer is {reason}"),
+        false => format!("the answer's {path} is {reason}"),
+    });
+    let first = start(format!("{}, {consequence}", lines.next().unwrap_or_default()));
+    let rest = (gaps.len() > MOST_NAMED).then(|| format!("and {} more parts", gaps.len() - MOST_NAMED));
+    lines.chain(rest).fold(first, Diagnostic::note)
+}

@@ -1,0 +1,213 @@
+//! `:save`: the session's declarations as a file that Terraform loads to the same values.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+
+use super::commands::file_argument;
+use super::overlay::Said;
+use super::{Reply, Session};
+use crate::config::{Address, Declaration, Files, Module, Variable, declared_type};
+use crate::diagnostic::{Diagnostic, Errors, Source, Span};
+use crate::eval::{Constant, evaluate};
+use crate::functions;
+use crate::syntax::{Formula, parse_body, parse_expression};
+use crate::value::convert::apply_constraint;
+use crate::value::text::{is_identifier, quote_hcl};
+use crate::value::{Type, Value};
+
+/// One declaration as it would be written, and what it refers to.
+struct Draft {
+    text: String,
+    needs: Vec<Address>,
+}
+
+impl Session {
+    pub(super) fn save(&mut self, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
+        let name = file_argument(argument);
+        let refuse = |summary: String| Diagnostic::error(summary).at(argument.clone());
+        let path = self.folder.files.base.join(name);
+        let file_name = path.file_name().map(|name| name.to_string_lossy()).unwrap_or_default();
+        if !file_name.ends_with(".tf")
+            || file_name.starts_with('.')
+            || file_name == "override.tf"
+            || file_name.ends_with("_override.tf")
+        {
+            let error = refuse(format!("Terraform would not load {name} as an ordinary file"));
+            return Err(error.hint("use a name such as `session.tf`").into());
+        }
+        if path.symlink_metadata().is_ok() {
+            return Err(refuse(format!("{name} exists, and `:save` overwrites nothing")).into());
+        }
+        let folder = Path::new(name).parent().map(Path::to_string_lossy).unwrap_or_default();
+        let files = Files::new(self.folder.files.base.clone(), self.folder.files.started_in.clone());
+        let target = Module::load(&files, if folder.is_empty() { "." } else { &folder })?;
+        let mut clashes = Errors::default();
+        for (address, theirs) in
+            self.overlay.said.keys().filter_map(|address| target.declarations.get_key_value(address))
+        {
+            let error = refuse(format!("that folder already declares {address}")).label(theirs.span(), "declared here");
+            clashes.add(error.hint(format!("save to another folder, or `:unset {address}` first")));
+        }
+        clashes.or(())?;
+
+        let mut omissions = Vec::new();
+        let text = self.saved_text(&target, &mut omissions)?;
+        reply
+            .warnings
+            .extend(omissions.into_iter().map(|omission| Diagnostic::warning(format!("left out {omission}"))));
+        if text.is_empty() {
+            return Err(refuse("the session has no declarations to save".to_owned()).into());
+        }
+        let cannot_write = |error: std::io::Error| refuse(format!("cannot write {name}: {error}"));
+        let mut file = std::fs::File::create_new(&path).map_err(cannot_write)?;
+        let written = file.write_all(text.as_bytes()).inspect_err(|_| drop(std::fs::remove_file(&path)));
+        Ok(written.map_err(cannot_write)?)
+    }
+
+    fn saved_text(&self, target: &Module, omissions: &mut Vec<String>) -> Result<String, Errors> {
+        let mut drafts: BTreeMap<&Address, Draft> = BTreeMap::new();
+        for (address, Said { block, .. }) in &self.overlay.said {
+            let text = match (&self.overlay.merged.declarations[address], block) {
+                (Declaration::Variable(variable), _) => Some(self.variable_text(variable, omissions)?),
+                (Declaration::Local(formula), _) => {
+                    embedded(formula).map(|text| format!("locals {{\n  {} = {text}\n}}\n", address.name))
+                }
+                (_, block) => block.as_ref().and_then(Span::public_text).map(|text| format!("{text}\n")),
+            };
+            match text.ok_or("it spells out a sensitive value".to_owned()).and_then(Draft::new) {
+                Ok(draft) => drop(drafts.insert(address, draft)),
+                Err(reason) => omissions.push(format!("{address}: {reason}")),
+            }
+        }
+        loop {
+            let is_missing =
+                |needed: &&Address| !drafts.contains_key(needed) && !target.declarations.contains_key(needed);
+            let broken: Vec<(&Address, Address)> = drafts
+                .iter()
+                .filter_map(|(address, draft)| Some((*address, draft.needs.iter().find(is_missing)?.clone())))
+                .collect();
+            if broken.is_empty() {
+                break;
+            }
+            for (address, needed) in broken {
+                drafts.remove(address);
+                omissions.push(format!("{address}: it needs {needed}, which would not be declared there"));
+            }
+        }
+        let text = drafts.into_values().map(|draft| draft.text).collect::<Vec<_>>();
+        let mut pieces: Vec<String> = Vec::new();
+        for piece in text {
+            match (pieces.last_mut().filter(|last| last.starts_with("locals {")), piece.strip_prefix("locals {\n")) {
+                (Some(locals), Some(more)) => locals.replace_range(locals.len() - "}\n".len().., more),
+                _ => pieces.push(piece),
+            }
+        }
+        Ok(pieces.join("\n"))
+    }
+
+    fn variable_text(&self, variable: &Variable, omissions: &mut Vec<String>) -> Result<String, Errors> {
+        let world = self.world();
+        let (value, marks) = world.converted_variable(&world.root, variable)?.unmark_deep();
+        let declared =
+            if marks.is_empty() { variable.constraint().clone() } else { variable.constraint().without_optional() };
+        let is_set = world.supply(&world.root, variable).is_some();
+        // A literal is only ever a tuple or an object, so the type must bring back lists, sets and maps.
+        let exact =
+            marks.is_empty().then(|| [declared.clone(), value.ty()]).into_iter().flatten().map(|ty| writable(&ty));
+        let exact = exact.filter(|_| value.is_wholly_known()).find(|ty| {
+            survives(&value, ty)
+                && (!ty.is_any() || variable.ty.is_some() || value.is_untyped() || writable(&value.ty()).is_any())
+        });
+
+        let mut arguments: Vec<(&str, String)> = Vec::new();
+        arguments.extend(variable.description.iter().map(|text| ("description", quote_hcl(text))));
+        arguments.push(("type", exact.clone().unwrap_or_else(|| writable(&declared)).to_string()));
+        if exact.is_some() {
+            arguments.push(("default", value.literal()));
+        } else if is_set {
+            let reason = match () {
+                () if !marks.is_empty() => marks.adjective(),
+                () if !value.is_wholly_known() => "unknown",
+                () => "of a type that Terraform has no way to write",
+            };
+            omissions.push(format!("the value of var.{}: it is {reason}", variable.name));
+        }
+        let flags = [
+            ("nullable", "false", !variable.is_nullable),
+            ("sensitive", "true", marks.sensitive),
+            ("ephemeral", "true", marks.ephemeral),
+            ("const", "true", variable.is_const),
+        ];
+        arguments.extend(flags.into_iter().filter(|flag| flag.2).map(|(name, setting, _)| (name, setting.to_owned())));
+
+        let width = arguments.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+        let mut text = format!("variable {} {{\n", quote_hcl(&variable.name));
+        text.extend(arguments.iter().map(|(name, setting)| format!("  {name:width$} = {setting}\n")));
+        for validation in &variable.validations {
+            match embedded(&validation.test).zip(embedded(&validation.message)) {
+                Some((test, message)) => {
+                    text +=
+                        &format!("\n  validation {{\n    condition     = {test}\n    error_message = {message}\n  }}\n")
+                }
+                None => omissions.push(format!("a validation of var.{}: its text cannot be shown", variable.name)),
+            }
+        }
+        Ok(text + "}\n")
+    }
+}
+
+impl Draft {
+    /// Fails, with the reason, if Terraform would refuse the text.
+    fn new(text: String) -> Result<Self, String> {
+        let body = parse_body(&Source::new("", text.as_str())).map_err(|error| error.summary().to_owned())?;
+        let mut needs = Vec::new();
+        let is_variable = body.blocks.iter().any(|block| block.kind == "variable");
+        for owner in body.all_arguments() {
+            let formula = &owner.value;
+            if let Some(call) = functions::extensions_in(&formula.expr).first() {
+                return Err(format!("Terraform has no function `{}`", call.name));
+            }
+            // A type's keywords look like references, and so do iterators, which are told by their attributes.
+            if !(is_variable && owner.name == "type")
+                && !matches!(owner.name.as_str(), "provider" | "providers" | "ignore_changes")
+            {
+                let references = formula.expr.references().into_iter();
+                let declared =
+                    references.filter(|found| !matches!(found.root, "path" | "terraform" | "count" | "each" | "self"));
+                let declared = declared.filter(|found| {
+                    crate::config::Category::of_root(found.root).is_some()
+                        || !found.part(0).is_some_and(|name| name == "key" || name == "value")
+                });
+                needs.extend(declared.filter_map(Address::of_reference).map(|(address, _)| address));
+            }
+        }
+        Ok(Self { text, needs })
+    }
+}
+
+/// A formula's source, fit to follow `name =`. `None` if it is secret, or was written as JSON.
+fn embedded(formula: &Formula) -> Option<String> {
+    formula.span().public_text().filter(|_| !formula.source.name.ends_with(".json")).map(str::to_owned)
+}
+
+/// The type, with `any` for each object that has an attribute name which Terraform cannot read in a type.
+fn writable(ty: &Type) -> Type {
+    let attributes = ty.attributes();
+    if !attributes.iter().all(|attribute| is_identifier(&attribute.name))
+        || matches!(attributes, [only] if only.name == "for")
+    {
+        return Type::Any;
+    }
+    if ty.parts().all(|part| writable(part) == *part) { ty.clone() } else { ty.map_parts(writable) }
+}
+
+/// Whether writing the type and the value, and reading both back, gives the value.
+fn survives(value: &Value, ty: &Type) -> bool {
+    let read = |text: String| parse_expression(&Source::new("", text).whole()).ok();
+    let restored = || {
+        let ty = declared_type(&read(ty.to_string())?, &mut Default::default()).ok()?;
+        apply_constraint(&evaluate(&read(value.literal())?, &Constant { place: "" }).ok()?, &ty, None).ok()
+    };
+    restored().is_some_and(|restored| restored.ty() == value.ty() && restored.literal() == value.literal())
+}

@@ -1,0 +1,65 @@
+//! `:why`: from an unknown or sensitive answer back to its sources.
+
+use std::rc::Rc;
+
+use super::commands::expression_argument;
+use super::doc::wrapped;
+use super::{Reply, Session};
+use crate::diagnostic::{Errors, Span};
+use crate::value::{Origin, Trait};
+
+const MOST_SOURCES: usize = 12;
+const MOST_STOPS: usize = 10;
+
+impl Session {
+    pub(super) fn why(&mut self, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
+        let (formula, world) = (expression_argument(argument)?, self.world().traced());
+        let value = world.place(self.scope.as_ref())?.frame(&world).evaluate(&formula)?;
+        let marks = value.clone().unmark_deep().1;
+        let mut lines = Vec::new();
+        for (which, adjective, is_whole) in
+            [(Trait::Unknown, "unknown", !value.is_known()), (Trait::Marked, marks.adjective(), value.is_marked())]
+        {
+            if !value.has_trait(which) || (which == Trait::Marked && !marks.sensitive && !marks.ephemeral) {
+                continue;
+            }
+            lines.push(format!(
+                "{} is {adjective}, because:",
+                if is_whole { "The answer" } else { "Part of the answer" }
+            ));
+            let mut sources = value.origins(which).sources();
+            sources.sort_by(|a, b| a[0].name.cmp(&b[0].name));
+            lines.extend(sources.iter().take(MOST_SOURCES).flat_map(|way| describe(way, argument)));
+            lines.extend(
+                (sources.len() > MOST_SOURCES).then(|| format!("  … and {} more", sources.len() - MOST_SOURCES)),
+            );
+        }
+        self.say(
+            if lines.is_empty() { "The answer is known, and not sensitive.".to_owned() } else { lines.join("\n") },
+            reply,
+        )
+    }
+}
+
+/// A source, the named values that carry it to the answer, and what to do about it.
+fn describe(way: &[Rc<Origin>], question: &Span) -> Vec<String> {
+    let name = |origin: &Origin| match origin.span.as_ref().filter(|span| !Rc::ptr_eq(&span.source, &question.source)) {
+        Some(span) if span.source.name.starts_with('<') => format!("{} (session)", origin.name),
+        Some(span) => format!("{} ({})", origin.name, span.location()),
+        None => origin.name.clone(),
+    };
+    let source = &way[0];
+    let reason = source.reason.as_deref().unwrap_or("takes it from an unknown part of its expression");
+    let (reason, remedy) = reason.split_once('\n').map_or((reason, None), |(reason, remedy)| (reason, Some(remedy)));
+    let mut lines = vec![wrapped(&format!("{} {reason}", name(source)), "  ")];
+    let stops: Vec<&Rc<Origin>> = way[1..].iter().skip_while(|stop| stop.name == source.name).collect();
+    for (position, stop) in stops.iter().enumerate() {
+        if position < MOST_STOPS || position + 1 == stops.len() {
+            lines.push(format!("    → {}", name(stop)));
+        } else if position == MOST_STOPS {
+            lines.push(format!("    → … {} more", stops.len() - MOST_STOPS - 1));
+        }
+    }
+    lines.extend(remedy.map(|remedy| wrapped(&format!("help: {remedy}"), "    ")));
+    lines
+}
