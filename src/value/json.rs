@@ -101,25 +101,25 @@ impl Encoder {
 
 /// Reads JSON into tuples, objects and primitives. An error's summary gives the line and column.
 pub fn decode(text: &str) -> Result<Value, Diagnostic> {
-    read(text, |_| false)
+    read(text, &Reading::default())
 }
 
-/// Like [`decode`], but as `jsondecode` does it: a stray closing bracket after the value ends the text.
+/// Like [`decode`], with the quirks of `jsondecode`: a stray closing bracket after the value ends the text,
+/// and a key must be in NFC.
 pub fn decode_argument(text: &str) -> Result<Value, Diagnostic> {
-    read(text, |next| matches!(next, b']' | b'}'))
+    read(text, &Reading { has_quirks: true, ..Reading::default() })
 }
 
-fn read(text: &str, ends_text: fn(u8) -> bool) -> Result<Value, Diagnostic> {
+fn read(text: &str, reading: &Reading) -> Result<Value, Diagnostic> {
     let text = without_lone_surrogates(text);
     let mut reader = serde_json::Deserializer::from_str(&text);
     reader.disable_recursion_limit();
-    let progress = Progress::default();
-    let value = Decoder { depth: 0, progress: &progress }.deserialize(&mut reader);
+    let value = Decoder { depth: 0, reading }.deserialize(&mut reader);
     let finished = value.and_then(|value| match reader.end() {
-        Err(error) if !byte_at(&text, &error).is_some_and(ends_text) => Err(error),
-        _ => Ok(value),
+        Err(error) if reading.has_quirks && matches!(byte_at(&text, &error), Some(b']' | b'}')) => Ok(value),
+        end => end.map(|()| value),
     });
-    finished.map_err(|error| match progress.passed.get() {
+    finished.map_err(|error| match reading.passed.get() {
         Some(limit) => limit.into(),
         None => Diagnostic::error(format!("this is not valid JSON: {error}")),
     })
@@ -148,7 +148,8 @@ fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
 }
 
 #[derive(Default)]
-struct Progress {
+struct Reading {
+    has_quirks: bool,
     elements: Cell<usize>,
     passed: Cell<Option<Limit>>,
 }
@@ -156,12 +157,12 @@ struct Progress {
 #[derive(Clone, Copy)]
 struct Decoder<'a> {
     depth: usize,
-    progress: &'a Progress,
+    reading: &'a Reading,
 }
 
 impl Decoder<'_> {
     fn stop<E: de::Error>(self, limit: Limit) -> E {
-        self.progress.passed.set(Some(limit));
+        self.reading.passed.set(Some(limit));
         E::custom("over a limit")
     }
 
@@ -169,8 +170,20 @@ impl Decoder<'_> {
         Self { depth: self.depth + 1, ..self }
     }
 
+    fn name<E: de::Error>(self, key: Text) -> Result<Text, E> {
+        match normalized(key.clone()) {
+            name if self.reading.has_quirks && name != key => {
+                Err(E::custom(format!("the key {} is not in Unicode's composed form", excerpt(&key))))
+            }
+            name => Ok(name),
+        }
+    }
+
     fn number<E: de::Error>(self, parsed: Result<Number, NumberError>) -> Result<Value, E> {
-        parsed.map(Value::Number).map_err(|_| self.stop(Limit::Exponent))
+        parsed.map(Value::Number).map_err(|error| match error {
+            NumberError::OutOfRange => self.stop(Limit::Exponent),
+            _ => E::custom("an exponent has too many digits"),
+        })
     }
 }
 
@@ -178,7 +191,7 @@ impl<'de> DeserializeSeed<'de> for Decoder<'_> {
     type Value = Value;
 
     fn deserialize<D: de::Deserializer<'de>>(self, reader: D) -> Result<Value, D::Error> {
-        let elements = self.progress.elements.replace(self.progress.elements.get() + 1);
+        let elements = self.reading.elements.replace(self.reading.elements.get() + 1);
         limits::check_depth(self.depth).and(limits::check_elements(elements)).map_err(|limit| self.stop(limit))?;
         reader.deserialize_any(self)
     }
@@ -223,7 +236,7 @@ impl<'de> Visitor<'de> for Decoder<'_> {
         let mut entries: Vec<(Text, Value)> = Vec::new();
         while let Some(key) = reader.next_key_seed(KeyReader)? {
             match key {
-                Key::Name(name) => entries.push((name, reader.next_value_seed(self.inner())?)),
+                Key::Name(name) => entries.push((self.name(name)?, reader.next_value_seed(self.inner())?)),
                 Key::NumberFollows => return self.number(Number::parse(&reader.next_value::<String>()?)),
             }
         }
@@ -260,8 +273,7 @@ impl<'de> Visitor<'de> for KeyReader {
     }
 
     fn visit_some<D: de::Deserializer<'de>>(self, reader: D) -> Result<Key, D::Error> {
-        let name: Text = de::Deserialize::deserialize(reader)?;
-        Ok(Key::Name(normalized(name)))
+        de::Deserialize::deserialize(reader).map(Key::Name)
     }
 
     fn visit_str<E>(self, _private_key: &str) -> Result<Key, E> {

@@ -8,8 +8,9 @@ use crate::eval::function::Outcome;
 
 /// A text that is ready for libyaml.
 ///
-/// Terraform takes `\'` as an escape, and `[a:, b]` as two strings; libyaml refuses both. So `_` and a marker
-/// go after each such backslash or colon, which makes it valid in any kind of scalar, and come out of the result.
+/// Terraform takes `\'` as an escape and `[a:, b]` as two strings, which libyaml refuses, and it keeps a byte order
+/// mark at the start of a later line. So `_` and a marker go after the backslash or colon, or before the mark.
+/// That is valid in any kind of scalar, and comes out of the result.
 pub struct Padded<'a> {
     text: Cow<'a, str>,
     marker: Option<char>,
@@ -18,8 +19,11 @@ pub struct Padded<'a> {
 impl<'a> Padded<'a> {
     pub fn new(text: &'a str) -> Self {
         let text = crate::syntax::without_mark(text);
-        let mut places =
-            text.match_indices([':', '\\']).map(|(at, _)| at + 1).filter(|at| needs_pad(text, *at)).peekable();
+        let mut places = text
+            .match_indices([',', '[', ']', '{', '}', '\'', '\u{feff}'])
+            .map(|(at, _)| at)
+            .filter(|at| needs_pad(text, *at))
+            .peekable();
         let Some(marker) = places.peek().and_then(|_| unused_character(text)) else {
             return Self { text: text.into(), marker: None };
         };
@@ -39,13 +43,13 @@ impl<'a> Padded<'a> {
 
 fn needs_pad(text: &str, at: usize) -> bool {
     let (before, after) = text.split_at(at);
-    match before.strip_suffix(':') {
+    match after.chars().next() {
+        Some('\'') => before.ends_with('\\'),
+        Some('\u{feff}') => before.ends_with(super::ends_line),
         // After a quote or a bracket, the colon is the one between a key and its value.
-        Some(key) => {
-            after.starts_with([',', '[', ']', '{', '}'])
-                && !key.trim_end().ends_with(['"', '\'', ']', '}', '[', '{', ',', '?'])
-        }
-        None => after.starts_with('\''),
+        _ => before
+            .strip_suffix(':')
+            .is_some_and(|key| !key.trim_end().ends_with(['"', '\'', ']', '}', '[', '{', ',', '?'])),
     }
 }
 

@@ -28,6 +28,10 @@ fn encode(call: &Call) -> Outcome {
     if value.is_wholly_known() { write::document(value).map(Value::string) } else { Ok(Value::unknown(Type::String)) }
 }
 
+fn ends_line(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
 /// Lines count from 1.
 fn fault(line: usize, cause: impl std::fmt::Display) -> CallError {
     CallError::argument(0, format!("cannot be read as YAML: on line {line}, {cause}"))

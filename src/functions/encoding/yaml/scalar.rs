@@ -90,7 +90,7 @@ fn decimal(text: &str) -> Outcome<Option<Value>> {
 /// Under `!!int` or `!!float`, a number may also be binary, and have a sign before its base.
 fn tagged_number(text: &str) -> Outcome<Option<Value>> {
     let lower = unsigned(text).to_ascii_lowercase();
-    let bases = [("0x", 16), ("0o", 8), ("0b", 2), ("0", 8)];
+    let bases = [("0x", 16), ("0o", 8), ("0b", 2)];
     let whole = bases.into_iter().find_map(|base| digits_after(&lower, base));
     let whole = whole.and_then(|(digits, radix)| u64::from_str_radix(digits, radix).ok()).map(i128::from);
     match whole.map(|whole| if text.starts_with('-') { -whole } else { whole }) {

@@ -5,6 +5,7 @@
 
 use std::fmt::Write;
 
+use super::ends_line;
 use crate::eval::function::{CallError, Outcome};
 use crate::limits::{self, Limit};
 use crate::value::Value;
@@ -169,10 +170,6 @@ impl Writer {
         self.column = indent;
         limits::check_text(self.out.len())
     }
-}
-
-fn ends_line(c: char) -> bool {
-    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
 fn is_printable(c: char) -> bool {
