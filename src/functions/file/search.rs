@@ -39,7 +39,13 @@ fn file_set(call: &Call) -> Outcome {
 
 /// The paths that match, spelled as the pattern is: from the root, or else from `folder`.
 fn search(folder: &Path, pattern: &str) -> Outcome<Vec<PathBuf>> {
-    let parts: Vec<&str> = glob::split(pattern, '/').filter(|part| !part.is_empty()).collect();
+    let mut parts: Vec<&str> = glob::split(pattern, '/').filter(|part| !part.is_empty()).collect();
+    for at in 1..parts.len() {
+        // The part after `**` always stands for exactly one name.
+        if parts[at - 1..=at] == ["**", "**"] {
+            parts[at] = "*";
+        }
+    }
     let start = PathBuf::from(if pattern.starts_with('/') { "/" } else { "" });
     // Each holds a path, and how many parts of the pattern it has matched.
     let (mut pending, mut seen, mut found) = (vec![(start, 0)], HashSet::default(), Vec::new());

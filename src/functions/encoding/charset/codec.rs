@@ -1,15 +1,25 @@
 //! Text to and from bytes, in each kind of encoding.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use std::cell::RefCell;
+
+use encoding_rs::{BIG5, EUC_JP, Encoding, UTF_16BE, UTF_16LE};
 use foldhash::HashMap;
 
 const UNDEFINED: char = char::REPLACEMENT_CHARACTER;
+
+type Codes = HashMap<char, Vec<u8>>;
+
+thread_local! {
+    static CODES: RefCell<HashMap<&'static Encoding, Codes>> = RefCell::default();
+}
 
 #[derive(Clone, Copy)]
 pub enum Charset {
     /// One byte for each character, which this function gives.
     Narrow(fn(u8) -> char),
     Wide(&'static Encoding),
+    /// Browsers write less of this encoding than they read. Terraform writes all that it reads.
+    Tabled(&'static Encoding),
     Utf16BigEndian,
     Utf16LittleEndian,
     /// Starts with a byte order mark. Without one it is big-endian.
@@ -26,13 +36,36 @@ impl Charset {
                 text.chars().map(|c| bytes.get(&c).copied()).collect()
             }
             Self::Wide(encoding) => {
-                let (bytes, _, lacks_some) = encoding.encode(text);
-                (!lacks_some).then(|| bytes.into())
+                // The library puts stand-ins in the place of the characters that it lacks.
+                Some(encoding.encode(text).0.into_owned()).filter(|bytes| self.decode(bytes) == text)
             }
+            Self::Tabled(_) if text.is_ascii() => Some(text.into()),
+            Self::Tabled(encoding) => CODES.with_borrow_mut(|tables| {
+                let (codes, mut bytes) = (tables.entry(encoding).or_insert_with(|| self.codes(encoding)), Vec::new());
+                for c in text.chars() {
+                    bytes.extend(codes.get(&c)?);
+                }
+                Some(bytes)
+            }),
             Self::Utf16BigEndian => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
             Self::Utf16LittleEndian => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
             Self::Utf16 => Self::Utf16BigEndian.encode(&format!("\u{feff}{text}")),
         }
+    }
+
+    /// Each character's bytes, found by decoding every code. Of two codes, Big5 takes the later.
+    fn codes(self, encoding: &'static Encoding) -> Codes {
+        const EUC_THREE_BYTE_LEAD: u8 = 0x8f;
+        let pairs = (0x81..0xff).flat_map(|first| (0x40..0xff).map(move |second| [first, second]));
+        let triples = pairs.clone().filter(|_| encoding == EUC_JP).map(|[a, b]| vec![EUC_THREE_BYTE_LEAD, a, b]);
+        let mut codes = HashMap::default();
+        for code in (0..=u8::MAX).map(|byte| vec![byte]).chain(pairs.map(Vec::from)).chain(triples) {
+            let Ok(c) = self.decode(&code).parse::<char>() else { continue };
+            if !matches!(c, UNDEFINED | '\u{80}') && (encoding == BIG5 || !codes.contains_key(&c)) {
+                codes.insert(c, code);
+            }
+        }
+        codes
     }
 
     /// Bytes that mean nothing become U+FFFD.
@@ -41,6 +74,10 @@ impl Charset {
             (Self::Narrow(character), _) => {
                 let table: Vec<char> = (0..=u8::MAX).map(character).collect();
                 return bytes.iter().map(|byte| table[usize::from(*byte)]).collect();
+            }
+            (Self::Tabled(encoding), _) => {
+                let is_private = |c| ('\u{e000}'..='\u{f8ff}').contains(&c);
+                return Self::Wide(encoding).decode(bytes).replace(is_private, "\u{fffd}");
             }
             (Self::Wide(encoding), _) => (encoding, bytes),
             (Self::Utf16, [0xff, 0xfe, rest @ ..]) | (Self::Utf16LittleEndian, rest) => (UTF_16LE, rest),

@@ -6,7 +6,7 @@ use encoding_rs as web;
 use yore::code_pages as dos;
 
 use super::codec;
-use super::codec::Charset::{self, Narrow, Utf16, Utf16BigEndian, Utf16LittleEndian, Wide};
+use super::codec::Charset::{self, Narrow, Tabled, Utf16, Utf16BigEndian, Utf16LittleEndian, Wide};
 
 pub fn find(name: &str) -> Option<Charset> {
     let is_named = |names: &str| names.split(' ').any(|known| known.eq_ignore_ascii_case(name));
@@ -94,11 +94,11 @@ static CHARSETS: &[(Charset, &str)] = &[
     (Narrow(codec::ibm037), "IBM037 cp037 ebcdic-cp-us ebcdic-cp-ca ebcdic-cp-wt ebcdic-cp-nl csIBM037"),
     (Narrow(codec::ibm1047), "IBM1047 IBM-1047 csIBM1047"),
     (Narrow(codec::ibm1140), "IBM01140 CCSID01140 CP01140 ebcdic-us-37+euro csIBM01140"),
-    (Wide(web::SHIFT_JIS), "Shift_JIS MS_Kanji csShiftJIS"),
-    (Wide(web::EUC_JP), "EUC-JP Extended_UNIX_Code_Packed_Format_for_Japanese csEUCPkdFmtJapanese"),
+    (Tabled(web::SHIFT_JIS), "Shift_JIS MS_Kanji csShiftJIS"),
+    (Tabled(web::EUC_JP), "EUC-JP Extended_UNIX_Code_Packed_Format_for_Japanese csEUCPkdFmtJapanese"),
     (Wide(web::ISO_2022_JP), "ISO-2022-JP csISO2022JP"),
     (Wide(web::EUC_KR), "EUC-KR csEUCKR"),
-    (Wide(web::GBK), "GBK CP936 MS936 windows-936 csGBK"),
+    (Tabled(web::GBK), "GBK CP936 MS936 windows-936 csGBK"),
     (Wide(web::GB18030), "GB18030 csGB18030"),
-    (Wide(web::BIG5), "Big5 csBig5"),
+    (Tabled(web::BIG5), "Big5 csBig5"),
 ];

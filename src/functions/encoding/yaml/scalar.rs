@@ -69,7 +69,7 @@ fn unsigned(text: &str) -> &str {
 fn number(text: &str, line: usize) -> Outcome<Option<Value>> {
     let Some((digits, radix)) = [("0x", 16), ("0o", 8)].into_iter().find_map(|base| digits_after(text, base)) else {
         let is_decimal = text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
-        return if is_decimal { decimal(text) } else { Ok(None) };
+        return if is_decimal || text.starts_with('.') { decimal(text) } else { Ok(None) };
     };
     let too_large = |_| fault(line, format!("{} does not fit in 64 bits", excerpt(text)));
     Ok(Some(Number::from_integer(u64::from_str_radix(digits, radix).map_err(too_large)?.into())?.into()))
