@@ -36,7 +36,8 @@ fn decrypt(call: &Call) -> Outcome {
 fn private_key(text: &str) -> Result<RsaPrivateKey, &'static str> {
     const NO_BLOCK: &str = "must hold a PEM block, from a `-----BEGIN` line to an `-----END` line, neither indented";
     const ENCRYPTED: &str = "is locked with a passphrase";
-    let starts_line = |start: &str| text.lines().any(|line| line.starts_with(start));
+    let starts_line =
+        |start: &str| text.lines().any(|line| line.starts_with(start) && line.trim_end().ends_with("-----"));
     let block =
         pem::parse(text).ok().filter(|_| starts_line("-----BEGIN ") && starts_line("-----END ")).ok_or(NO_BLOCK)?;
     let key = match block.tag() {
