@@ -93,6 +93,10 @@ pub fn unicode(name: &str) -> Option<ClassUnicode> {
         _ if Script::from_full_name(&name).is_some() => from_library(&format!("sc={name}"))?,
         _ => from_library(&format!("gc={name}"))?,
     };
+    // The one character whose category has changed since.
+    if matches!(name.as_str(), "Mn" | "Nonspacingmark" | "Mc" | "Spacingmark") {
+        characters.symmetric_difference(&of("\u{1171e}\u{1171e}"));
+    }
     let takes_unassigned = characters.ranges().last().is_some_and(|range| range.end() == char::MAX);
     if takes_unassigned {
         characters.union(&negated_if(true, ASSIGNED.clone()));
