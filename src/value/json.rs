@@ -101,16 +101,24 @@ impl Encoder {
 
 /// Reads JSON into tuples, objects and primitives. An error's summary gives the line and column.
 pub fn decode(text: &str) -> Result<Value, Diagnostic> {
-    read(text, &Reading::default())
+    read(text, &Reading::default()).map_err(|failure| match failure {
+        Failure::Limit(limit) => limit.into(),
+        Failure::Syntax(error) => Diagnostic::error(format!("this is not valid JSON: {error}")),
+    })
 }
 
 /// Like [`decode`], with the quirks of `jsondecode`: a stray closing bracket after the value ends the text,
 /// and a key must be in NFC.
-pub fn decode_argument(text: &str) -> Result<Value, Diagnostic> {
+pub fn decode_argument(text: &str) -> Result<Value, Failure> {
     read(text, &Reading { has_quirks: true, ..Reading::default() })
 }
 
-fn read(text: &str, reading: &Reading) -> Result<Value, Diagnostic> {
+pub enum Failure {
+    Limit(Limit),
+    Syntax(serde_json::Error),
+}
+
+fn read(text: &str, reading: &Reading) -> Result<Value, Failure> {
     let text = without_lone_surrogates(text);
     let mut reader = serde_json::Deserializer::from_str(&text);
     reader.disable_recursion_limit();
@@ -119,10 +127,7 @@ fn read(text: &str, reading: &Reading) -> Result<Value, Diagnostic> {
         Err(error) if reading.has_quirks && matches!(byte_at(&text, &error), Some(b']' | b'}')) => Ok(value),
         end => end.map(|()| value),
     });
-    finished.map_err(|error| match reading.passed.get() {
-        Some(limit) => limit.into(),
-        None => Diagnostic::error(format!("this is not valid JSON: {error}")),
-    })
+    finished.map_err(|error| reading.passed.get().map_or(Failure::Syntax(error), Failure::Limit))
 }
 
 fn byte_at(text: &str, error: &serde_json::Error) -> Option<u8> {

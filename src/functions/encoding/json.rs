@@ -2,7 +2,7 @@
 
 use crate::eval::function::{Call, CallError, Function, Outcome, Shape, any, string};
 use crate::limits;
-use crate::value::json::{self, Escapes};
+use crate::value::json::{self, Escapes, Failure};
 use crate::value::{Facts, Type, Value};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -43,7 +43,10 @@ fn opening_of(value: &Value) -> Facts {
 }
 
 fn decode(call: &Call) -> Outcome {
-    Ok(json::decode_argument(call.text(0))?)
+    json::decode_argument(call.text(0)).map_err(|failure| match failure {
+        Failure::Limit(limit) => limit.into(),
+        Failure::Syntax(error) => CallError::argument(0, format!("is not valid JSON: {error}")),
+    })
 }
 
 fn decoded_type(call: &Call) -> Outcome<Type> {

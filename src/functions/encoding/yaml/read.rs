@@ -9,6 +9,9 @@ use crate::eval::function::{CallError, Outcome};
 use crate::limits;
 use crate::value::{Contents, Value};
 
+/// A merge copies entries and sorts them again, so a short text can ask for much work.
+const STEPS_PER_MERGED_ENTRY: usize = 8;
+
 pub fn document(text: &str) -> Outcome {
     let padded = Padded::new(text);
     let mut reader = Reader { events: padded.events(), anchors: HashMap::default(), open_anchors: Vec::new() };
@@ -90,7 +93,9 @@ impl Reader<'_> {
             contents.check_limits()?;
             match value.entries() {
                 _ if !is_merge => entries.push((key, value)),
-                Some(merged) => limits::spend(merged.len()).map(|()| entries.extend_from_slice(merged))?,
+                Some(merged) => {
+                    limits::spend(merged.len() * STEPS_PER_MERGED_ENTRY).map(|()| entries.extend_from_slice(merged))?
+                }
                 None => return Err(fault(event.line, format!("`<<` merges one mapping, but got {}", value.phrase()))),
             }
         }
