@@ -3,7 +3,7 @@
 use rsa::pkcs1::DecodeRsaPrivateKey;
 use rsa::pkcs8::DecodePrivateKey;
 use rsa::traits::PublicKeyParts;
-use rsa::{Pkcs1v15Encrypt, RsaPrivateKey};
+use rsa::{Pkcs1v15Encrypt, PrivateKey};
 
 use crate::diagnostic::Diagnostic;
 use crate::eval::function::{Call, CallError, Function, Outcome, Shape, string};
@@ -22,7 +22,7 @@ const SHORTEST_KEY_BITS: u32 = 1024;
 fn decrypt(call: &Call) -> Outcome {
     let ciphertext = base64::decode_argument(call, 0)?;
     let key = private_key(call.text(1)).map_err(|cause| CallError::argument(1, cause))?;
-    if key.n().bits() < SHORTEST_KEY_BITS {
+    if key.n().bit_width() < SHORTEST_KEY_BITS {
         return Err(CallError::argument(1, format!("must have at least {SHORTEST_KEY_BITS} bits")));
     }
     let plain = key.decrypt(Pkcs1v15Encrypt, &ciphertext);
@@ -33,7 +33,7 @@ fn decrypt(call: &Call) -> Outcome {
 }
 
 /// No reason quotes the key.
-fn private_key(text: &str) -> Result<RsaPrivateKey, &'static str> {
+fn private_key(text: &str) -> Result<PrivateKey, &'static str> {
     const NO_BLOCK: &str = "must hold a PEM block, from a `-----BEGIN` line to an `-----END` line, neither indented";
     const ENCRYPTED: &str = "is locked with a passphrase";
     let starts_line =
@@ -43,8 +43,8 @@ fn private_key(text: &str) -> Result<RsaPrivateKey, &'static str> {
     let key = match block.tag() {
         _ if block.headers().get("Proc-Type").is_some_and(|kind| kind.contains("ENCRYPTED")) => return Err(ENCRYPTED),
         "ENCRYPTED PRIVATE KEY" => return Err(ENCRYPTED),
-        "RSA PRIVATE KEY" => RsaPrivateKey::from_pkcs1_der(block.contents()).ok(),
-        "PRIVATE KEY" => RsaPrivateKey::from_pkcs8_der(block.contents()).ok(),
+        "RSA PRIVATE KEY" => PrivateKey::from_pkcs1_der(block.contents()).ok(),
+        "PRIVATE KEY" => PrivateKey::from_pkcs8_der(block.contents()).ok(),
         "OPENSSH PRIVATE KEY" => match ssh_key::PrivateKey::from_bytes(block.contents()) {
             Ok(key) if key.is_encrypted() => return Err(ENCRYPTED),
             parsed => parsed.ok().and_then(|key| key.key_data().rsa()?.try_into().ok()),

@@ -4,7 +4,7 @@ use std::ffi::CStr;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use unsafe_libyaml_norway as sys;
+use unsafe_libyaml_norway as unsafe_yaml;
 
 use super::fault;
 use crate::eval::function::Outcome;
@@ -47,32 +47,32 @@ pub enum Style {
 
 pub struct Parser<'a> {
     /// From `Box::into_raw`: the state points to itself, so it must neither move nor be borrowed uniquely.
-    state: *mut sys::yaml_parser_t,
+    state: *mut unsafe_yaml::yaml_parser_t,
     text: &'a str,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Self {
-        let state = Box::into_raw(Box::<sys::yaml_parser_t>::new_uninit()).cast();
+        let state = Box::into_raw(Box::<unsafe_yaml::yaml_parser_t>::new_uninit()).cast();
         // SAFETY: `state` has room for a parser, which the first call fills in; it aborts rather than fail.
         // The text outlives the parser, which holds its borrow.
         unsafe {
-            let _ = sys::yaml_parser_initialize(state);
-            sys::yaml_parser_set_encoding(state, sys::YAML_UTF8_ENCODING);
-            sys::yaml_parser_set_input_string(state, text.as_ptr(), text.len() as u64);
+            let _ = unsafe_yaml::yaml_parser_initialize(state);
+            unsafe_yaml::yaml_parser_set_encoding(state, unsafe_yaml::YAML_UTF8_ENCODING);
+            unsafe_yaml::yaml_parser_set_input_string(state, text.as_ptr(), text.len() as u64);
         }
         Self { state, text }
     }
 
     pub fn next_event(&mut self) -> Outcome<Event> {
-        let mut raw = MaybeUninit::<sys::yaml_event_t>::uninit();
+        let mut raw = MaybeUninit::<unsafe_yaml::yaml_event_t>::uninit();
         // SAFETY: the parser is initialised. A successful call fills in the event, which is freed once, after use.
         unsafe {
-            if sys::yaml_parser_parse(self.state, raw.as_mut_ptr()).fail {
+            if unsafe_yaml::yaml_parser_parse(self.state, raw.as_mut_ptr()).fail {
                 return Err(self.failure());
             }
             let event = copied(raw.assume_init_ref());
-            sys::yaml_event_delete(raw.as_mut_ptr());
+            unsafe_yaml::yaml_event_delete(raw.as_mut_ptr());
             Ok(event)
         }
     }
@@ -83,7 +83,7 @@ impl<'a> Parser<'a> {
             let state = &*self.state;
             (state, owned(state.problem.cast()).unwrap_or_default(), owned(state.context.cast()))
         };
-        if state.error == sys::YAML_READER_ERROR {
+        if state.error == unsafe_yaml::YAML_READER_ERROR {
             let before = self.text.bytes().take(state.problem_offset as usize);
             return fault(before.filter(|byte| *byte == b'\n').count() + 1, problem);
         }
@@ -99,45 +99,45 @@ impl Drop for Parser<'_> {
     fn drop(&mut self) {
         // SAFETY: `new` made this box and initialised the parser in it, and nothing uses either again.
         unsafe {
-            sys::yaml_parser_delete(self.state);
-            drop(Box::from_raw(self.state.cast::<MaybeUninit<sys::yaml_parser_t>>()));
+            unsafe_yaml::yaml_parser_delete(self.state);
+            drop(Box::from_raw(self.state.cast::<MaybeUninit<unsafe_yaml::yaml_parser_t>>()));
         }
     }
 }
 
 /// # Safety
 /// The event must be one that the parser has just given.
-unsafe fn copied(raw: &sys::yaml_event_t) -> Event {
+unsafe fn copied(raw: &unsafe_yaml::yaml_event_t) -> Event {
     let (data, none) = (&raw.data, std::ptr::null_mut());
     // SAFETY: each arm reads the member of the union that the event's type names.
     unsafe {
         let (kind, anchor, tag) = match raw.type_ {
-            sys::YAML_STREAM_START_EVENT => (Kind::StreamStart, none, none),
-            sys::YAML_DOCUMENT_START_EVENT => {
+            unsafe_yaml::YAML_STREAM_START_EVENT => (Kind::StreamStart, none, none),
+            unsafe_yaml::YAML_DOCUMENT_START_EVENT => {
                 let minor_version = data.document_start.version_directive.as_ref().map(|version| version.minor);
                 (Kind::DocumentStart { minor_version }, none, none)
             }
-            sys::YAML_ALIAS_EVENT => (Kind::Alias, data.alias.anchor, none),
-            sys::YAML_SCALAR_EVENT => {
+            unsafe_yaml::YAML_ALIAS_EVENT => (Kind::Alias, data.alias.anchor, none),
+            unsafe_yaml::YAML_SCALAR_EVENT => {
                 let bytes = std::slice::from_raw_parts(data.scalar.value, data.scalar.length as usize);
                 let style = match data.scalar.style {
-                    sys::YAML_SINGLE_QUOTED_SCALAR_STYLE => Style::SingleQuoted,
-                    sys::YAML_DOUBLE_QUOTED_SCALAR_STYLE => Style::DoubleQuoted,
-                    sys::YAML_LITERAL_SCALAR_STYLE | sys::YAML_FOLDED_SCALAR_STYLE => Style::Block,
+                    unsafe_yaml::YAML_SINGLE_QUOTED_SCALAR_STYLE => Style::SingleQuoted,
+                    unsafe_yaml::YAML_DOUBLE_QUOTED_SCALAR_STYLE => Style::DoubleQuoted,
+                    unsafe_yaml::YAML_LITERAL_SCALAR_STYLE | unsafe_yaml::YAML_FOLDED_SCALAR_STYLE => Style::Block,
                     _ => Style::Plain,
                 };
                 (Kind::Scalar(String::from_utf8_lossy(bytes).into(), style), data.scalar.anchor, data.scalar.tag)
             }
-            sys::YAML_SEQUENCE_START_EVENT => {
-                let is_flow = data.sequence_start.style == sys::YAML_FLOW_SEQUENCE_STYLE;
+            unsafe_yaml::YAML_SEQUENCE_START_EVENT => {
+                let is_flow = data.sequence_start.style == unsafe_yaml::YAML_FLOW_SEQUENCE_STYLE;
                 (Kind::SequenceStart { is_flow }, data.sequence_start.anchor, data.sequence_start.tag)
             }
-            sys::YAML_MAPPING_START_EVENT => {
-                let is_flow = data.mapping_start.style == sys::YAML_FLOW_MAPPING_STYLE;
+            unsafe_yaml::YAML_MAPPING_START_EVENT => {
+                let is_flow = data.mapping_start.style == unsafe_yaml::YAML_FLOW_MAPPING_STYLE;
                 (Kind::MappingStart { is_flow }, data.mapping_start.anchor, data.mapping_start.tag)
             }
-            sys::YAML_SEQUENCE_END_EVENT | sys::YAML_MAPPING_END_EVENT => (Kind::End, none, none),
-            sys::YAML_DOCUMENT_END_EVENT => (Kind::DocumentEnd, none, none),
+            unsafe_yaml::YAML_SEQUENCE_END_EVENT | unsafe_yaml::YAML_MAPPING_END_EVENT => (Kind::End, none, none),
+            unsafe_yaml::YAML_DOCUMENT_END_EVENT => (Kind::DocumentEnd, none, none),
             _ => (Kind::StreamEnd, none, none),
         };
         let bytes = raw.start_mark.index as usize..raw.end_mark.index as usize;
