@@ -4,7 +4,15 @@ use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
 
+use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+/// Colours that read on dark and light backgrounds, which the library's yellow, blue and bright ones do not.
+const COLOURED: Renderer = Renderer::styled()
+    .error(AnsiColor::Red.on_default().bold())
+    .warning(AnsiColor::Magenta.on_default().bold())
+    .context(AnsiColor::Cyan.on_default())
+    .line_num(Style::new().dimmed());
 
 /// A stretch of bytes in some source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -230,6 +238,13 @@ impl Diagnostic {
         }
     }
 
+    /// Changes the summary, the notes and the hint.
+    pub(crate) fn reworded(self, change: impl Fn(&str) -> String) -> Self {
+        self.edit(|Parts { summary, notes, hint, .. }| {
+            notes.iter_mut().chain(hint).chain([summary]).for_each(|text| *text = change(text))
+        })
+    }
+
     pub(crate) fn render(&self, colour: bool) -> String {
         let Parts { severity, summary, labels, notes, hint } = &*self.0;
         let level = if *severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
@@ -240,7 +255,7 @@ impl Diagnostic {
         }
         group = group.elements(notes.iter().map(|note| Level::NOTE.message(note)));
         group = group.elements(hint.iter().map(|hint| Level::HELP.message(hint)));
-        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        let renderer = if colour { COLOURED } else { Renderer::plain() };
         renderer.render(&[group])
     }
 }

@@ -18,6 +18,9 @@ pub trait Scope {
         Environment { folder: Path::new("."), is_planning: false }
     }
 
+    /// Notes that the value being computed depends on this file or folder.
+    fn watch(&self, _path: &Path) {}
+
     /// Present while `:explain` or `:why` listens.
     fn trace(&self) -> Option<&Trace> {
         None

@@ -240,6 +240,13 @@ impl Scope for Frame<'_> {
         Environment { folder: Path::new(&self.world.folder.files.base), is_planning: self.world.mode != Mode::State }
     }
 
+    fn watch(&self, path: &Path) {
+        // The value of a typed expression is not kept, so it cannot go stale.
+        if !self.is_typed {
+            self.world.folder.files.watch(path);
+        }
+    }
+
     fn trace(&self) -> Option<&Trace> {
         self.world.trace.as_ref()
     }

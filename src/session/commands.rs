@@ -37,6 +37,8 @@ pub(crate) static COMMANDS: &[Command] = &[
     command("check", "", "evaluate everything, and report every error", Session::check),
     command("save", "FILE", "write the session's declarations to a new .tf file", Session::save),
     command("load", "FILE", "run a script in this session", Session::load_script),
+    command("lessons", "", "the built-in lessons, by title", Session::list_lessons),
+    command("lesson", "N", "play a lesson, in a session of its own", Session::play_lesson),
     command("help", "", "this list", Session::help),
     command("quit", "", "leave; so do `exit` and Ctrl-D", |_, _, reply| {
         reply.request = Some(Request::Quit);

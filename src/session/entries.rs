@@ -26,6 +26,18 @@ impl Entries {
         all
     }
 
+    /// The entries in what was typed or pasted at the prompt. Each counts its lines from 1.
+    pub fn typed(text: &str) -> Vec<Rc<Source>> {
+        Self::split("<prompt>", text).iter().map(|entry| Source::new(entry.name.clone(), &entry.text)).collect()
+    }
+
+    /// Whether the text leaves nothing open that a further line could close.
+    pub fn is_complete(text: &str) -> bool {
+        let mut entries = Self::new("");
+        text.split_inclusive('\n').for_each(|line| drop(entries.push(line)));
+        entries.text.is_empty()
+    }
+
     pub fn lines_read(&self) -> usize {
         self.lines_read
     }

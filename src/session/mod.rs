@@ -1,22 +1,28 @@
 //! An entry to a reply. Nothing here knows of terminals or pipes.
 
 mod commands;
+mod complete;
+mod cursor;
 mod declare;
 mod doc;
 mod entries;
 mod explain;
+mod lessons;
 mod listing;
 mod options;
 mod overlay;
 mod reply;
 mod save;
+mod secrecy;
 mod why;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+pub(crate) use cursor::Cursor;
 pub(crate) use entries::Entries;
 use foldhash::HashSet;
+pub(crate) use lessons::lesson;
 pub(crate) use options::Format;
 pub use options::Options;
 use overlay::Overlay;
@@ -44,6 +50,8 @@ pub struct Session {
     /// The variables that the session has declared at some time, which a `-var` may be meant for.
     claimed: HashSet<Text>,
     warnings: Vec<Diagnostic>,
+    /// What a reload for the sake of completion found wrong, kept for the next entry.
+    unreported: Errors,
     scripts_open: usize,
 }
 
@@ -77,6 +85,7 @@ impl Session {
             place: OnceCell::new(),
             claimed: HashSet::default(),
             warnings: Vec::new(),
+            unreported: Errors::default(),
             scripts_open: 0,
         };
         let faults = session.load();
@@ -96,7 +105,7 @@ impl Session {
             all.answers.extend(answers);
             all.warnings.extend(warnings);
             (all.errors, all.request) = (errors, request);
-            if !all.errors.0.is_empty() || all.request.is_some() {
+            if !all.errors.0.is_empty() || all.request == Some(Request::Quit) {
                 break;
             }
         }
@@ -191,7 +200,8 @@ impl Session {
 
     /// Reads the folder again if any file that an answer has depended on has changed.
     pub(crate) fn refresh(&mut self) -> Errors {
-        if self.folder.files.take_change() { self.load() } else { Errors::default() }
+        let earlier = std::mem::take(&mut self.unreported);
+        if self.folder.files.take_change() { self.load() } else { earlier }
     }
 
     pub(crate) fn take_warnings(&mut self) -> Vec<Diagnostic> {

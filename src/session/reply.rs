@@ -25,6 +25,8 @@ pub(crate) struct Answer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Request {
     Quit,
+    /// Play this transcript, in place of the answer that spells it out.
+    Lesson(&'static str),
 }
 
 impl Reply {

@@ -32,6 +32,8 @@ const FLAGS: &[Flag] = &[
     flag("partial", "", "with -json, write unknown and sensitive parts as null"),
     flag("raw", "", "print a string, number or bool as bare text"),
     flag("keep-going", "", "go on after an error, and end with status 1"),
+    flag("update", "", "with replay, rewrite the answers that differ"),
+    flag("step", "", "with replay, wait for a key before each entry"),
     flag("no-color", "", "use no colour; so does setting NO_COLOR"),
     flag("input", "", "accepted for Terraform's sake, and ignored"),
     flag("compact-warnings", "", "accepted for Terraform's sake, and ignored"),
@@ -46,6 +48,7 @@ Usage:
   tfsh [FLAGS] [SCRIPT]    prompt, or run piped input or a script
   tfsh console [FLAGS]     the same, but piped it prints only the last answer
   tfsh check [FLAGS]       evaluate the whole folder, and report every error
+  tfsh replay FILE...      run transcripts, and show where answers differ
 ";
 
 pub fn help() -> String {
@@ -61,6 +64,7 @@ pub enum Subcommand {
     Shell,
     Console,
     Check,
+    Replay,
 }
 
 pub struct Invocation {
@@ -88,6 +92,7 @@ impl Invocation {
         let subcommand = match files.first().map(String::as_str) {
             Some("console") => Subcommand::Console,
             Some("check") => Subcommand::Check,
+            Some("replay") => Subcommand::Replay,
             _ => Subcommand::Shell,
         };
         files.drain(..usize::from(subcommand != Subcommand::Shell));

@@ -3,6 +3,8 @@
 mod batch;
 mod flags;
 mod output;
+mod replay;
+mod style;
 mod terminal;
 
 use std::io::{self, IsTerminal};
@@ -64,6 +66,12 @@ fn run(invocation: &Invocation, output: &mut Output) -> Result<bool, Failure> {
         output.line(&if invocation.is_set("help") { flags::help() } else { version() })?;
         return Ok(true);
     }
+    if invocation.subcommand == Subcommand::Replay {
+        return replay::run(invocation, output);
+    }
+    if let Some(flag) = ["update", "step"].into_iter().find(|flag| invocation.is_set(flag)) {
+        return Err(Diagnostic::error(format!("-{flag} works only with `tfsh replay`")).into());
+    }
     let is_check = invocation.subcommand == Subcommand::Check;
     if invocation.files.len() > usize::from(!is_check) {
         let error =
@@ -85,7 +93,7 @@ fn run(invocation: &Invocation, output: &mut Output) -> Result<bool, Failure> {
     if is_interactive {
         let (errors, warnings) = session.unclaimed_inputs();
         output.report(&[faults.0, errors.map(Diagnostic::into_warning).0, warnings].concat())?;
-        terminal::run(&mut session, output)?;
+        terminal::run(&mut session, output, terminal::GREETING)?;
         return Ok(true);
     }
     // `check` meets the same faults again, among the others.

@@ -1,10 +1,13 @@
 //! Standard output, for answers only, and standard error, for all else.
 
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, Stdout, Write};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::style::Look;
 use crate::diagnostic::Diagnostic;
+use crate::limits::INTERRUPTED;
 use crate::session::{Answer, Reply};
 
 /// After this many answers, they are written in batches.
@@ -17,17 +20,28 @@ type Shared = Arc<Mutex<BufWriter<Stdout>>>;
 pub struct Output {
     stdout: Shared,
     answers_written: usize,
-    colours_errors: bool,
+    look: Look,
+    allows_colour: bool,
 }
 
 impl Output {
     pub fn new(allows_colour: bool) -> Self {
-        let allows_colour = allows_colour && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         Self {
             stdout: Arc::new(Mutex::new(BufWriter::with_capacity(1 << 16, io::stdout()))),
             answers_written: 0,
-            colours_errors: allows_colour && io::stderr().is_terminal(),
+            look: Look::of(&io::stdout(), allows_colour),
+            allows_colour,
         }
+    }
+
+    /// What standard output can be sent.
+    pub fn look(&self) -> Look {
+        self.look
+    }
+
+    /// What the line editor can use, as it draws on the terminal wherever the answers go.
+    pub fn terminal_look(&self) -> Look {
+        Look::of_terminal(self.allows_colour)
     }
 
     pub fn reply(&mut self, reply: &Reply) -> io::Result<()> {
@@ -37,7 +51,22 @@ impl Output {
     }
 
     pub fn answer(&mut self, answer: &Answer) -> io::Result<()> {
-        self.line(&answer.text)
+        if self.look == Look::Exact { self.line(&answer.text) } else { self.show(&self.look.answer(answer)) }
+    }
+
+    /// Writes to a terminal, where Ctrl-C cuts a long answer short.
+    fn show(&mut self, mut text: &str) -> io::Result<()> {
+        const PIECE: usize = 4096;
+        while text.len() > PIECE {
+            let (piece, rest) = text.split_at(text.floor_char_boundary(PIECE));
+            lock(&self.stdout).write_all(piece.as_bytes())?;
+            // Styled text ends by switching all styles off, also one that was cut.
+            if INTERRUPTED.load(Ordering::Relaxed) {
+                return self.line(&self.look.styled(" … interrupted", super::style::FAINT));
+            }
+            text = rest;
+        }
+        self.line(text)
     }
 
     pub fn line(&mut self, text: &str) -> io::Result<()> {
@@ -73,7 +102,16 @@ impl Output {
 
     /// If standard error fails too, there is nowhere left to say so.
     pub fn complain(&self, diagnostic: &Diagnostic) {
-        let _ = io::stderr().write_all((diagnostic.render(self.colours_errors) + "\n").as_bytes());
+        let _ = io::stderr().write_all((self.error_look().diagnostic(diagnostic) + "\n").as_bytes());
+    }
+
+    /// Writes a line that is neither an answer nor a complaint.
+    pub fn remark(&self, text: &str, style: owo_colors::Style) {
+        let _ = io::stderr().write_all((self.error_look().styled(text, style) + "\n").as_bytes());
+    }
+
+    fn error_look(&self) -> Look {
+        Look::of(&io::stderr(), self.allows_colour)
     }
 }
 

@@ -20,7 +20,7 @@ pub use json::{json_argument_as_blocks, parse_json_body};
 pub use layout::{Layout, Strings};
 use parser::Parser;
 pub use references::Reference;
-pub use scan::{Scanner, Token};
+pub use scan::{Piece, Scanner, Token, pieces};
 pub use tree::{Access, AccessKind, Argument, Block, Body, Call, Expr, Formula, Kind, Loop, Operator};
 
 use crate::diagnostic::{Diagnostic, Range, Source, Span};

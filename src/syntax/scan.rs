@@ -116,6 +116,32 @@ impl Scanner {
     }
 }
 
+/// One stretch of a text.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub token: Token,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Piece {
+    pub fn range(&self) -> std::ops::Range<usize> {
+        self.start..self.end
+    }
+}
+
+/// The stretches that make up a text of any number of lines.
+pub fn pieces(text: &str) -> Vec<Piece> {
+    let (mut scanner, mut pieces, mut end) = (Scanner::default(), Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        scanner.scan_line(line, |token, stretch| {
+            end += stretch.len();
+            pieces.push(Piece { token, start: end - stretch.len(), end });
+        });
+    }
+    pieces
+}
+
 fn number_length(text: &[u8]) -> usize {
     let mut at = 0;
     loop {

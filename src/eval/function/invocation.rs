@@ -119,6 +119,11 @@ impl<'a> Call<'a> {
         self.evaluator.scope
     }
 
+    /// Call before looking at a file or folder, so that a change to it reloads the session.
+    pub fn watch(&self, path: &std::path::Path) {
+        self.evaluator.scope.watch(path);
+    }
+
     pub fn environment(&self) -> Environment<'a> {
         self.evaluator.scope.environment()
     }

@@ -37,7 +37,9 @@ pub(super) fn cleaned(path: &str) -> String {
 
 /// Where on disk the path in the first argument leads.
 pub(super) fn located(call: &Call) -> Outcome<PathBuf> {
-    Ok(call.environment().folder.join(cleaned(&with_home(call)?)))
+    let path = call.environment().folder.join(cleaned(&with_home(call)?));
+    call.watch(&path);
+    Ok(path)
 }
 
 fn absolute(call: &Call) -> Outcome {

@@ -26,7 +26,7 @@ fn file_set(call: &Call) -> Outcome {
     let (folder, base) = (call.environment().folder, cleaned(call.text(0)));
     let pattern = cleaned(&format!("{base}/{}", call.text(1)));
     let mut names = Vec::new();
-    for path in search(folder, &pattern)? {
+    for path in search(call, folder, &pattern)? {
         let found = fs::metadata(folder.join(&path)).map_err(|error| {
             CallError::call(format!("found {}, but cannot look at it: {error}", quoted(&path.to_string_lossy())))
         })?;
@@ -38,7 +38,7 @@ fn file_set(call: &Call) -> Outcome {
 }
 
 /// The paths that match, spelled as the pattern is: from the root, or else from `folder`.
-fn search(folder: &Path, pattern: &str) -> Outcome<Vec<PathBuf>> {
+fn search(call: &Call, folder: &Path, pattern: &str) -> Outcome<Vec<PathBuf>> {
     let mut parts: Vec<&str> = glob::split(pattern, '/').filter(|part| !part.is_empty()).collect();
     for at in 1..parts.len() {
         // The part after `**` always stands for exactly one name.
@@ -51,6 +51,7 @@ fn search(folder: &Path, pattern: &str) -> Outcome<Vec<PathBuf>> {
     let (mut pending, mut seen, mut found) = (vec![(start, 0)], HashSet::default(), Vec::new());
     while let Some((path, matched)) = pending.pop() {
         let Some(&part) = parts.get(matched) else {
+            call.watch(&folder.join(path.parent().unwrap_or(&path)));
             found.extend(fs::symlink_metadata(folder.join(&path)).is_ok().then_some(path));
             continue;
         };
@@ -62,6 +63,7 @@ fn search(folder: &Path, pattern: &str) -> Outcome<Vec<PathBuf>> {
             continue;
         }
         limits::spend(STEPS_PER_FOLDER)?;
+        call.watch(&folder.join(&path));
         let is_last = matched + 1 == parts.len();
         for entry in fs::read_dir(folder.join(&path)).into_iter().flatten().flatten() {
             let name = entry.file_name();

@@ -98,6 +98,10 @@ impl Scope for Variables<'_> {
         Err(Diagnostic::error(format!("{refusal} `{name}`")).at(span()))
     }
 
+    fn watch(&self, path: &std::path::Path) {
+        self.outer.watch(path);
+    }
+
     fn environment(&self) -> Environment<'_> {
         self.outer.environment()
     }

@@ -1,0 +1,212 @@
+//! What may follow the text before the cursor.
+
+use std::collections::BTreeSet;
+
+use super::Session;
+use super::commands::COMMANDS;
+use super::cursor::Cursor;
+use super::lessons::LESSONS;
+use crate::config::{Address, layouts};
+use crate::diagnostic::Source;
+use crate::syntax::{Formula, Token, parse_expression};
+use crate::value::text::{is_identifier, quote_hcl};
+use crate::value::{Text, Value};
+use crate::{functions, limits};
+
+const TYPES: [&str; 9] = ["string", "number", "bool", "any", "list(", "set(", "map(", "tuple([", "object({"];
+const BLOCKS: [&str; 6] = ["variable \"", "locals {", "resource \"", "data \"", "module \"", "output \""];
+const EVERYWHERE: [&str; 5] = ["path.module", "path.root", "path.cwd", "terraform.workspace", "terraform.applying"];
+const IN_INSTANCES: [&str; 3] = ["count.index", "each.key", "each.value"];
+
+#[derive(Debug, Default)]
+pub struct Completions {
+    /// How many bytes before the cursor each candidate replaces.
+    pub typed: usize,
+    pub candidates: BTreeSet<Candidate>,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Candidate {
+    /// What a list of choices calls it.
+    pub label: String,
+    pub text: String,
+}
+
+impl Completions {
+    /// Those of the choices that start with what is typed.
+    fn among(typed: &str, choices: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let texts = choices.into_iter().map(Into::into).filter(|text: &String| text.starts_with(typed));
+        let label = |text: &str| text.trim_end_matches([' ', '=', '"', '[', '{']).to_owned();
+        Self { typed: typed.len(), candidates: texts.map(|text| Candidate { label: label(&text), text }).collect() }
+    }
+
+    fn or_else(self, other: impl FnOnce() -> Self) -> Self {
+        if self.candidates.is_empty() { other() } else { self }
+    }
+}
+
+impl Session {
+    /// `before` and `after` are the text on either side of the cursor.
+    pub(crate) fn complete(&mut self, before: &str, after: &str) -> Completions {
+        self.unreported = self.refresh();
+        limits::start_entry();
+        let cursor = Cursor::after(before);
+        limits::with_stack(|| match cursor.entry().trim_start().strip_prefix(':') {
+            Some(command) => self.complete_command(command, &cursor, after),
+            None => self.complete_code(&cursor, after),
+        })
+    }
+
+    fn complete_command(&self, text: &str, cursor: &Cursor, after: &str) -> Completions {
+        let Some((name, argument)) = text.split_once(char::is_whitespace) else {
+            let gap = |argument: &str| if argument.is_empty() { "" } else { " " };
+            let names = COMMANDS.iter().map(|command| format!(":{}{}", command.name, gap(command.argument)));
+            return Completions::among(&format!(":{text}"), names);
+        };
+        let typed = argument.trim_start();
+        match name {
+            "type" | "explain" | "why" => self.complete_code(cursor, after),
+            "doc" => Completions::among(typed, functions::all().map(|function| function.name)),
+            "unset" => Completions::among(typed, self.overlay.said.keys().map(Address::to_string))
+                .or_else(|| Completions::among(typed, self.overlay.said.keys().map(|address| address.name.as_str()))),
+            "scope" => Completions::among(typed, self.places_towards(typed).iter().map(Text::as_str)),
+            "plan" => Completions::among(typed, ["on", "off"]),
+            "lesson" => Completions::among(typed, (1..=LESSONS.len()).map(|number| number.to_string())),
+            "load" | "save" => self.complete_file(typed.strip_prefix('"').unwrap_or(typed)),
+            _ => Completions::default(),
+        }
+    }
+
+    fn complete_code(&self, cursor: &Cursor, after: &str) -> Completions {
+        let here = cursor.here();
+        let found = match (cursor.token(here), cursor.before(here, 2), cursor.before(here, 1)) {
+            (Some(Token::Text), "[", "\"") => self.complete_key(cursor, here - 2, after),
+            (Some(Token::Text), "(", "\"") => {
+                let takes_path = |function: &crate::eval::function::Function| {
+                    function.parameter(0).is_some_and(|parameter| parameter.name == "path")
+                };
+                cursor.call().filter(|call| takes_path(call.0)).map(|_| self.complete_file(cursor.typed_from(here)))
+            }
+            (Some(Token::Name), _, ".") => self.complete_attribute(cursor),
+            (Some(Token::Name), _, "[") if cursor.typed_from(here).is_empty() => {
+                let keys = self.complete_key(cursor, here - 1, after).unwrap_or_default();
+                Some(keys.or_else(|| self.complete_name(cursor)))
+            }
+            (Some(Token::Name), ..) => Some(self.complete_name(cursor)),
+            _ => None,
+        };
+        found.unwrap_or_default()
+    }
+
+    fn complete_name(&self, cursor: &Cursor) -> Completions {
+        let start = cursor.name_start(cursor.here());
+        let typed = cursor.typed_from(start);
+        if cursor.wants_type() {
+            let is_attribute = cursor.open_brackets().next().is_some_and(|open| cursor.before(open, 2) == "object");
+            return Completions::among(typed, TYPES.into_iter().chain(is_attribute.then_some("optional(")));
+        }
+        if let [open] = cursor.open_brackets().collect::<Vec<_>>()[..]
+            && let Some(layout) = layouts::FILE.named_block(cursor.word(0)).filter(|_| cursor.word(open) == "{")
+            && cursor.word(1) != "."
+            && (cursor.starts_line(start) || start == open + 1)
+        {
+            let arguments = layout.required.iter().chain(layout.optional).map(|(name, _)| format!("{name} = "));
+            let blocks = layout.blocks.iter().filter(|block| block.0 != "_").map(|(name, _)| format!("{name} "));
+            return Completions::among(typed, arguments.chain(blocks));
+        }
+        let words = cursor.loops().flat_map(|around| around.names).chain(["true", "false", "null"]).map(str::to_owned);
+        let calls = functions::all().map(|function| format!("{}(", function.name));
+        // A block's keyword comes second, so that `va` still completes to `var.`.
+        Completions::among(typed, self.names_after("").into_iter().chain(words).chain(calls))
+            .or_else(|| Completions::among(typed, BLOCKS.into_iter().filter(|_| start == 0)))
+    }
+
+    fn complete_attribute(&self, cursor: &Cursor) -> Option<Completions> {
+        let dot = cursor.here() - 1;
+        let (operand, typed) = (cursor.operand_before(dot)?, cursor.typed_from(cursor.here()));
+        let names = self.names_after(&format!("{operand}."));
+        if !names.is_empty() {
+            return Some(Completions::among(typed, names));
+        }
+        let candidate = |key: &Text| match is_identifier(key) {
+            true => Candidate { label: key.to_string(), text: format!(".{key}") },
+            false => Candidate { label: quote_hcl(key), text: format!("[{}]", quote_hcl(key)) },
+        };
+        let keys = self.keys_of(operand, cursor);
+        let candidates = keys.iter().filter(|key| key.starts_with(typed)).map(candidate).collect();
+        Some(Completions { typed: cursor.typed_from(dot).len(), candidates })
+    }
+
+    fn complete_key(&self, cursor: &Cursor, bracket: usize, after: &str) -> Option<Completions> {
+        let (keys, typed) = (self.keys_of(cursor.operand_before(bracket)?, cursor), cursor.typed_from(bracket + 1));
+        let candidate = |label: String| {
+            let text = match after.chars().next() {
+                Some('"') if !typed.is_empty() => label[..label.len() - 1].to_owned(),
+                Some(']') => label.clone(),
+                _ => format!("{label}]"),
+            };
+            Candidate { label, text }
+        };
+        let labels = keys.iter().map(|key| quote_hcl(key)).filter(|label| label.starts_with(typed));
+        Some(Completions { typed: typed.len(), candidates: labels.map(candidate).collect() })
+    }
+
+    fn complete_file(&self, typed: &str) -> Completions {
+        let (folder, start) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
+        let entries = std::fs::read_dir(self.folder.files.base.join(folder)).into_iter().flatten().flatten();
+        let names = entries.filter_map(|entry| {
+            let name = entry.file_name().into_string().ok().filter(|name| !name.contains(char::is_control))?;
+            let is_wanted = name.starts_with(start) && (!start.is_empty() || !name.starts_with('.'));
+            is_wanted.then(|| if entry.path().is_dir() { name + "/" } else { name })
+        });
+        Completions::among(start, names)
+    }
+
+    /// The next part of each address that starts with `prefix`, with its dot if more parts follow.
+    fn names_after(&self, prefix: &str) -> BTreeSet<String> {
+        let declared = self.place().into_iter().flat_map(|place| place.instance.module.declarations.keys());
+        let given = IN_INSTANCES.into_iter().filter(|name| self.value_of(name).is_some()).chain(EVERYWHERE);
+        let next_part = |address: String| Some(address.strip_prefix(prefix)?.split_inclusive('.').next()?.to_owned());
+        declared.map(Address::to_string).chain(given.map(str::to_owned)).filter_map(next_part).collect()
+    }
+
+    /// None for a sensitive value, whose keys are part of the secret. A loop's name stands for its first element.
+    fn keys_of(&self, operand: &str, cursor: &Cursor) -> Vec<Text> {
+        let in_loops =
+            || cursor.loops().fold(operand.to_owned(), |body, around| format!("[{} {body}][0]", around.header));
+        let Some(value) = self.value_of(operand).or_else(|| self.value_of(&in_loops())) else { return Vec::new() };
+        match (value.is_marked(), value.open_attributes().unwrap_or(&value).entries()) {
+            (true, _) => Vec::new(),
+            (_, Some(entries)) => entries.iter().map(|(key, _)| key.clone()).collect(),
+            _ if value.is_known() => Vec::new(),
+            _ => value.ty().attributes().iter().map(|attribute| attribute.name.clone()).collect(),
+        }
+    }
+
+    fn value_of(&self, text: &str) -> Option<Value> {
+        self.evaluate(&formula(text)?).ok()
+    }
+
+    /// The instances in the root module, and in each module that the typed address has reached.
+    fn places_towards(&self, typed: &str) -> Vec<Text> {
+        let world = self.world();
+        let (mut all, mut inner) = (Vec::new(), Some(world.root.clone()));
+        while let Some(instance) = inner {
+            let places = world.places_in(&instance);
+            let is_reached = |place: &&Text| {
+                typed.strip_prefix(place.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            };
+            let reached = places.iter().find(is_reached).and_then(|place| world.place(Some(&formula(place)?)).ok());
+            inner = reached.map(|place| place.instance).filter(|inner| inner.address != instance.address);
+            all.extend(places);
+        }
+        all
+    }
+}
+
+fn formula(text: &str) -> Option<Formula> {
+    parse_expression(&Source::new("<completion>", text).whole()).ok()
+}
+
+#[cfg(test)]
+mod tests;

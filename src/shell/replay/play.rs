@@ -1,0 +1,76 @@
+//! Shows a transcript with live answers: all at once, or a key at a time.
+
+use std::io;
+use std::rc::Rc;
+
+use super::transcript::{Step, Transcript};
+use super::{open, response};
+use crate::diagnostic::Source;
+use crate::session::{Options, Session};
+use crate::shell::Failure;
+use crate::shell::output::Output;
+use crate::shell::style::{FAINT, NARRATION, STRONG, is_dumb_terminal};
+use crate::shell::terminal::{self, Key, Keyboard};
+use crate::syntax::without_mark;
+
+/// In a session of its own, so that the user's declarations and the lesson's do not meet.
+pub fn play_lesson(text: &str, output: &mut Output) -> io::Result<()> {
+    let source = Source::new("the lesson", text);
+    let mut play = || {
+        let (transcript, mut session) = (Transcript::parse(&source)?, open(&Options::without_folder())?);
+        Ok(play(&transcript, &mut session, output, |_| Ok(Key::Other))?)
+    };
+    match play() {
+        Ok(_) => Ok(()),
+        Err(Failure::Errors(errors)) => output.report(&errors.0),
+        Err(Failure::Output(error)) => Err(error),
+    }
+}
+
+/// Plays each transcript a key at a time, and leaves the last one's session at a live prompt.
+pub fn step_through(sources: &[Rc<Source>], options: &Options, output: &mut Output) -> Result<(), Failure> {
+    let transcripts = sources.iter().map(Transcript::parse).collect::<Result<Vec<_>, _>>()?;
+    terminal::catch_interrupts()?;
+    let (held, mut last) = (Keyboard::hold()?, None);
+    output.remark("Any key runs the next entry. Ctrl-C goes to the prompt, and Ctrl-D leaves.", FAINT);
+    for transcript in &transcripts {
+        let session = last.insert(open(options)?);
+        match play(transcript, session, output, |output| terminal::wait_for_key(|| output.flush()))? {
+            Key::Other => {}
+            Key::Interrupt => break,
+            Key::End => return Ok(()),
+        }
+    }
+    // Such a terminal does its own editing and echoing.
+    let _held = (!is_dumb_terminal()).then_some(held);
+    let greeting = "The prompt is yours, with the lesson's declarations. Ctrl-D leaves.";
+    Ok(last.map_or(Ok(()), |mut session| terminal::run(&mut session, output, greeting))?)
+}
+
+/// `wait` is called before each entry. Gives the key that cut the lesson short, or else `Key::Other`.
+fn play(
+    transcript: &Transcript,
+    session: &mut Session,
+    output: &mut Output,
+    wait: impl Fn(&Output) -> io::Result<Key>,
+) -> io::Result<Key> {
+    for Step { narration, entry, .. } in &transcript.steps {
+        narrate(narration, output)?;
+        let (key, look) = (wait(output)?, output.look());
+        if key != Key::Other {
+            return Ok(key);
+        }
+        for (position, line) in look.entry(entry).split('\n').enumerate() {
+            let marker = if position == 0 { look.styled(">", STRONG) } else { look.styled(".", FAINT) };
+            output.line(&format!("{marker} {line}"))?;
+        }
+        output.flush()?;
+        response(session, entry, look).split_terminator('\n').try_for_each(|line| output.line(line))?;
+    }
+    narrate(transcript.ending, output)?;
+    output.flush().map(|()| Key::Other)
+}
+
+fn narrate(text: &str, output: &mut Output) -> io::Result<()> {
+    without_mark(text).lines().try_for_each(|line| output.line(&output.look().styled(line, NARRATION)))
+}
