@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::variable::{Remarks, Variable, declared_type};
+use super::variable::{Remarks, Variable};
 use super::{Address, Category, layouts};
 use crate::diagnostic::{Diagnostic, Errors, Span};
 use crate::eval::{Constant, evaluate};
-use crate::syntax::{Block, Body, Formula, Layout};
+use crate::syntax::{Block, Body, Expr, Formula, Kind, Layout};
 use crate::value::convert::convert;
 use crate::value::text::{is_identifier, quoted};
 use crate::value::{Marks, Type, Value};
@@ -72,6 +72,7 @@ impl Declaration {
         if let Some(layout) = layouts::FILE.named_block(&block.kind) {
             layout.check_complete(&block.body, Some(&block.header), &mut errors);
         }
+        errors.keep(block.body.formula("depends_on").map_or(Ok(()), check_dependencies));
         errors.or(())?;
         Ok(match address.category {
             Category::Variable => Self::Variable(Rc::new(Variable::decode(address.name.clone(), blocks, remarks)?)),
@@ -135,7 +136,7 @@ impl Output {
         Ok(Self {
             span: block.header.clone(),
             value,
-            ty: body.formula("type").map_or(Ok(Type::Any), |ty| declared_type(ty, remarks))?,
+            ty: body.formula("type").map_or(Ok(Type::Any), |ty| remarks.constraint(ty))?,
             marks: Marks { sensitive, ephemeral, ..Marks::default() },
             preconditions: Condition::all(body, "precondition").collect(),
             depends_on: body.formula("depends_on").cloned(),
@@ -161,12 +162,33 @@ impl Repeatable {
                 _ => content.blocks.push(nested.clone()),
             }
         }
+        check_lifecycle(address, &meta)?;
         let repetition = Repetition::of(&meta)?;
         Ok(Self { address: address.clone(), span: block.header.clone(), repetition, meta, content })
     }
 
     pub fn lifecycle(&self) -> Option<&Body> {
         self.meta.blocks_of("lifecycle").next().map(|block| &block.body)
+    }
+}
+
+fn check_lifecycle(address: &Address, meta: &Body) -> Result<(), Diagnostic> {
+    let mut blocks = meta.blocks_of("lifecycle");
+    let setting = blocks.next().and_then(|first| first.body.arguments.first());
+    if let Some(setting) = setting.filter(|_| address.category != Category::Resource) {
+        return Err(Diagnostic::error(format!("only a `resource` takes `{}`", setting.name)).at(setting.name_span()));
+    }
+    blocks.next().map_or(Ok(()), |second| {
+        Err(Diagnostic::error(format!("{address} has two `lifecycle` blocks")).at(second.header.clone()))
+    })
+}
+
+fn check_dependencies(formula: &Formula) -> Result<(), Diagnostic> {
+    // An address in quotes is an old spelling that Terraform still takes.
+    let is_address = |item: &Expr| item.is_reference() || item.literal().is_some_and(|text| text.as_str().is_some());
+    match &formula.expr.kind {
+        Kind::Tuple(items) if items.iter().all(is_address) => Ok(()),
+        _ => Err(Diagnostic::error("`depends_on` takes a list of plain references").at(formula.span())),
     }
 }
 

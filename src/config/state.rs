@@ -70,7 +70,9 @@ impl State {
         if text.is_empty() {
             return Ok(Self::empty());
         }
-        for resource in parse(text).map_err(refuse)? {
+        for resource in
+            parse(text).map_err(refuse)?.into_iter().filter(|raw| raw.instances.iter().flatten().next().is_some())
+        {
             let category = if resource.mode == "data" { Category::Data } else { Category::Resource };
             let address = Address { category, resource_type: resource.resource_type, name: resource.name };
             let instances = resources.entry((resource.module, address)).or_default();
@@ -91,7 +93,7 @@ impl State {
     }
 
     pub fn instances(&self, module: &Text, address: &Address) -> Option<&BTreeMap<Key, Stored>> {
-        self.resources.get(&(module.clone(), address.clone())).filter(|instances| !instances.is_empty())
+        self.resources.get(&(module.clone(), address.clone()))
     }
 
     /// An instance's attributes, with the types of its schema or else those that its JSON shows.

@@ -35,6 +35,14 @@ pub struct Remarks {
     pub extensions: Vec<Diagnostic>,
 }
 
+impl Remarks {
+    pub(super) fn constraint(&mut self, formula: &Formula) -> Result<Type, Diagnostic> {
+        let (ty, extensions) = constraint(&formula.expr, &formula.source)?;
+        self.extensions.extend(extensions);
+        Ok(ty)
+    }
+}
+
 impl Variable {
     /// A variable with nothing but a name.
     pub fn named(name: Text, span: Span) -> Result<Self, Diagnostic> {
@@ -154,11 +162,7 @@ pub fn declared_type(formula: &Formula, remarks: &mut Remarks) -> Result<Type, D
         "list" => Type::list(Type::Any),
         "map" => Type::map(Type::Any),
         "string" => Type::String,
-        _ => {
-            let (ty, extensions) = constraint(&formula.expr, &formula.source)?;
-            remarks.extensions.extend(extensions);
-            return Ok(ty);
-        }
+        _ => return remarks.constraint(formula),
     };
     if is_quoted {
         let warning = Diagnostic::warning("Terraform no longer accepts a type in quotes");

@@ -153,13 +153,15 @@ impl Evaluator<'_> {
 /// What `.name` gives for an unmarked value, if it has such an attribute or might have.
 pub fn attribute_of(owner: &Value, name: &str) -> Option<Value> {
     let Value::Unknown(unknown) = owner else { return owner.get(name).cloned() };
-    match &unknown.ty {
-        Type::Any => {
-            Some(owner.open_attributes().and_then(|known| known.get(name)).cloned().unwrap_or_else(Value::dynamic))
-        }
-        Type::Map(element) => Some(Value::unknown((**element).clone())),
-        ty => ty.attribute(name).map(|attribute| Value::unknown(attribute.ty.clone())),
+    if let Some(known) = owner.open_attributes().and_then(|known| known.get(name)) {
+        return Some(known.clone());
     }
+    let ty = match &unknown.ty {
+        Type::Any => &Type::Any,
+        Type::Map(element) => element,
+        ty => &ty.attribute(name)?.ty,
+    };
+    Some(Value::unknown(ty.clone()).adopt_origins(crate::value::Trait::Unknown, &unknown.origins))
 }
 
 fn position_in(sequence: &Value, position: &Value) -> Option<Value> {

@@ -7,6 +7,7 @@ use crate::config::{Field, Nested, Nesting, Schema, layouts};
 use crate::diagnostic::{Diagnostic, Errors, Span, plural};
 use crate::limits;
 use crate::syntax::{Argument, Block, Body, Layout, json_argument_as_blocks};
+use crate::value::convert::convert;
 use crate::value::{Marks, Text, Trait, Type, Value};
 
 pub(super) struct Reader {
@@ -74,7 +75,9 @@ impl Reader {
         }
         Value::object(schema.fields.iter().map(|(name, field)| {
             let value = self.field(site, name, field, blocks.get(name).map_or(&[], Vec::as_slice));
-            (name.clone(), self.errors.keep(value).unwrap_or_else(|| Value::unknown(field.ty.without_optional())))
+            let value = self.errors.keep(value).unwrap_or_else(Value::dynamic);
+            // An unknown that stands for blocks, or for a mistake, has no type yet.
+            (name.clone(), if value.is_untyped() { convert(&value, &field.ty).unwrap_or(value) } else { value })
         }))
     }
 
@@ -264,10 +267,7 @@ impl Reader {
             }
             if self.errors.is_fatal() { Err(self.errors.clone()) } else { Ok(()) }
         };
-        if collection.children().next().is_none() && frame.world.mode == Mode::Check {
-            let stand_in = super::Each { is_stand_in: true, ..frame.each.clone() };
-            generate(&frame.for_instance(&stand_in), Value::dynamic(), Value::dynamic(), &mut Expanded::default())?;
-        }
+
         for (position, item) in collection.children().enumerate() {
             generate(frame, collection.key_at(position), item.clone(), expanded)?;
         }

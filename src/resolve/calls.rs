@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::expansion::{Each, gather};
 use super::{Caller, Frame, Instance, World};
 use crate::config::{Address, Category, Declaration, Key, Module, Repeatable, Repetition, join};
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Diagnostic, Errors};
 use crate::syntax::{Access, Reference};
 use crate::value::text::quoted;
 use crate::value::{Text, Trait, Type, Value};
@@ -96,25 +96,22 @@ impl Frame<'_> {
         &self,
         call: &Rc<Repeatable>,
         reference: Reference<'_>,
-        root: &Span,
     ) -> Result<(Value, usize), Errors> {
         let children = self.world.children(self.instance, call)?;
         let (key, position) = match call.repetition {
             Repetition::Once => (Some(Key::Single), 1),
             _ => (reference.steps.get(1).and_then(Access::literal_key).and_then(Key::of), 2),
         };
-        if let (Some(module), Some(key), Some(name)) = (&children.module, key, reference.part(position)) {
+        if let (Some(instance), Some(name)) = (key.and_then(|key| children.get(&key)), reference.part(position)) {
             let address = Address::new(Category::Output, name.clone());
-            let Some(output) = module.declarations.get(&address) else {
-                let error = Diagnostic::error(format!("{} has no output `{name}`", call.address));
-                let names = module.all(Category::Output).into_iter().map(|(other, _)| other.name.as_str());
-                return Err(self
-                    .located(error.at(root.source.span(reference.range(position + 1))).suggest("", name, names))
-                    .into());
-            };
-            if let Some(instance) = children.get(&key) {
-                return Ok((self.world.value(instance, &address, output)?, position + 1));
-            }
+            return Ok(match instance.module.declarations.get(&address) {
+                Some(output) => (self.world.value(instance, &address, output)?, position + 1),
+                // The names alone give the error, which `try` may catch.
+                None => {
+                    let outputs = instance.module.all(Category::Output).into_iter();
+                    (Value::object(outputs.map(|(output, _)| (output.name.clone(), Value::NULL))), position)
+                }
+            });
         }
         Ok((self.world.value(self.instance, &call.address, &Declaration::Module(call.clone()))?, 1))
     }
@@ -135,6 +132,12 @@ impl Frame<'_> {
             }
             join(&self.instance.module.folder, &source)
         } else {
+            if !source.contains(['.', ':']) && !source.starts_with('/') && source.split('/').count() < 3 {
+                let error = Diagnostic::error(format!("{} is not a module's source", quoted(&source))).at(at("source"));
+                return Err(error
+                    .hint(format!("a local folder starts with `./`: {}", quoted(&format!("./{source}"))))
+                    .into());
+            }
             let mut names: Vec<Text> =
                 ancestors().filter_map(|up| Some(up.caller.as_ref()?.call.address.name.clone())).collect();
             names.reverse();
@@ -160,6 +163,13 @@ impl Frame<'_> {
 
     fn text_setting(&self, call: &Repeatable, name: &str) -> Result<Option<Text>, Errors> {
         let Some(formula) = call.meta.formula(name) else { return Ok(None) };
+        let variables = formula.expr.references().into_iter().filter(|reference| reference.root == "var");
+        if let Some(variable) =
+            variables.filter_map(|found| self.instance.module.variable(found.part(0)?)).find(|found| !found.is_const)
+        {
+            let error = Diagnostic::error(format!("`{name}` can use var.{} only if it is const", variable.name));
+            return Err(error.at(formula.span()).hint("declare it with `const = true`").into());
+        }
         match self.evaluate(formula)? {
             Value::String(text) => Ok(Some(text)),
             other => {

@@ -78,7 +78,7 @@ impl<'a> Frame<'a> {
             Declaration::Variable(_) if let Some((_, own)) = self.validated.filter(|own| *own.0 == address.name) => {
                 return Ok((own.clone(), taken));
             }
-            Declaration::Module(call) => return self.module_reference(call, reference, root),
+            Declaration::Module(call) => return self.module_reference(call, reference),
             Declaration::Resource(resource) => self.check_resource_reference(resource, reference, taken, root)?,
             _ => {}
         }

@@ -10,6 +10,7 @@ mod memo;
 mod outputs;
 mod place;
 mod planned;
+mod prior;
 mod provenance;
 mod resources;
 mod variables;

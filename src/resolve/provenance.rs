@@ -19,6 +19,10 @@ pub(super) fn passed_through(value: &Value, name: String, span: Span) -> Value {
             let origin = || {
                 Origins::one(Origin { name: name.clone(), span: Some(span.clone()), reason: None, from: from.clone() })
             };
+            // An unknown with no origin yet is about to get its source.
+            if from.is_empty() {
+                return from.clone();
+            }
             made.entry(from.as_slice().iter().map(Rc::as_ptr).collect()).or_insert_with(origin).clone()
         })
     })

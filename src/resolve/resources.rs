@@ -156,13 +156,28 @@ impl Frame<'_> {
             _ if next.is_some_and(|step| step.literal_key().is_some()) => taken + 1,
             _ => return Ok(()),
         };
-        let Some(name) = reference.part(position) else { return Ok(()) };
-        match self.world.folder.schema(block, &self.instance.module)? {
-            Some(schema) if !schema.fields.contains_key(name) => {
-                let error = refuse(position + 1, format!("{} has no attribute `{name}`", address.resource_type));
-                Err(error.suggest("", name, schema.fields.keys().map(|known| known.as_str())))
-            }
-            _ => Ok(()),
+        let Some(schema) = self.world.folder.schema(block, &self.instance.module)? else { return Ok(()) };
+        let mut ty = &schema.ty;
+        for (at, step) in reference.steps.iter().enumerate().skip(position) {
+            let name = step.attribute().map(|name| name.as_str()).or_else(|| step.literal_key()?.as_str());
+            let refuse = |fault: String| refuse(at + 1, format!("by the schema of {}, {fault}", address.resource_type));
+            ty = match (ty, name) {
+                _ if name.is_none() && step.literal_key().is_none() => break,
+                (Type::Any | Type::Tuple(_), _) => break,
+                (Type::Map(element), _) => element,
+                (Type::List(element), _) if step.attribute().is_none() => element,
+                (Type::Object(attributes), Some(name)) => {
+                    let names = attributes.iter().map(|known| known.name.as_str());
+                    &ty.attribute(name)
+                        .ok_or_else(|| refuse(format!("there is no attribute `{name}`")).suggest("", name, names))?
+                        .ty
+                }
+                _ => {
+                    let wanted = if step.attribute().is_some() { "attributes" } else { "indexes" };
+                    return Err(refuse(format!("this is {}, which has no {wanted}", ty.phrase())));
+                }
+            };
         }
+        Ok(())
     }
 }

@@ -92,7 +92,12 @@ impl<'s> Parser<'s> {
             Some(c) if is_printable(c) => format!("found `{c}`"),
             Some(c) => format!("found the character U+{:04X}", u32::from(c)),
         };
-        let error = self.error(self.next_token(input), format!("expected {wanted}, but {found}"));
+        let mut range = self.next_token(input);
+        if input.is_empty() {
+            // Just after the last thing written, rather than on the empty line below it.
+            range.start = self.source.text[..range.start].trim_end().len();
+        }
+        let error = self.error(range, format!("expected {wanted}, but {found}"));
         let hint = match input.chars().next() {
             Some('\'' | '`' | '“' | '”' | '‘' | '’') => "a string takes straight double quotes: \"…\"",
             Some('&') => "\"and\" is `&&`",

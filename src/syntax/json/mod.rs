@@ -12,7 +12,12 @@ use crate::diagnostic::{Diagnostic, Range, Source};
 use crate::value::{Text, Value};
 
 pub fn parse_json_body(source: &Rc<Source>, layout: &Layout) -> Result<Body, Diagnostic> {
-    Reader { source }.body(&text::parse(&source.whole())?, layout)
+    let root = text::parse(&source.whole())?;
+    match root.kind {
+        NodeKind::Object(_) => Reader { source }.body(&root, layout),
+        NodeKind::Array(_) if !layout.blocks.is_empty() => Reader { source }.body(&root, layout),
+        _ => Err(Diagnostic::error("this file must hold a JSON object").at(source.span(root.range))),
+    }
 }
 
 /// Reads again, as blocks, what passed for an argument until a provider's schema said otherwise.
