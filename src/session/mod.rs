@@ -11,6 +11,8 @@ mod lessons;
 mod listing;
 mod options;
 mod overlay;
+#[cfg(test)]
+mod reference;
 mod reply;
 mod save;
 mod secrecy;
