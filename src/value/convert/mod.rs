@@ -21,25 +21,25 @@ pub struct Change {
 type Converted<T = Value> = Result<T, Box<Mismatch>>;
 
 pub fn convert(value: &Value, to: &Type) -> Converted {
-    Converter::default().convert(value, to)
+    Converter::default().convert_whole(value, to)
 }
 
 /// Like [`convert`], and adds each change that it makes to `changes`.
 pub fn convert_noting(value: &Value, to: &Type, changes: Option<&mut Vec<Change>>) -> Converted {
-    Converter::new(changes).convert(value, to)
+    Converter::new(changes).convert_whole(value, to)
 }
 
 /// Fills in the defaults of optional attributes, then converts: what a declared type does to a value.
 pub fn apply_constraint(value: &Value, to: &Type, changes: Option<&mut Vec<Change>>) -> Converted {
     let mut converter = Converter::new(changes);
     let filled = converter.fill_defaults(value, to);
-    converter.convert(&filled, to)
+    converter.convert_whole(&filled, to)
 }
 
 /// What the function `convert` does: the same two steps in the other order.
 pub fn convert_then_fill(value: &Value, to: &Type) -> Converted {
     let mut converter = Converter::default();
-    let converted = converter.convert(value, to)?;
+    let converted = converter.convert_whole(value, to)?;
     Ok(converter.fill_defaults(&converted, to))
 }
 
@@ -83,6 +83,11 @@ impl<'a> Converter<'a> {
 
     fn element(&mut self, step: &dyn Fn() -> Step, value: &Value, to: &Type) -> Converted {
         self.inside(step, |converter| converter.convert(value, to)).map_err(|mismatch| mismatch.behind(step()))
+    }
+
+    /// A value that already has the type stays as it is, with the marks on its nulls.
+    fn convert_whole(&mut self, value: &Value, to: &Type) -> Converted {
+        if value.contains_marks() && !to.is_any() && value.ty() == to.without_optional() { Ok(value.clone()) } else { self.convert(value, to) }
     }
 
     fn convert(&mut self, value: &Value, to: &Type) -> Converted {
