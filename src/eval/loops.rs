@@ -91,9 +91,15 @@ impl Evaluator<'_> {
     }
 
     /// A condition or a key. Once the loop's result is unknown, one of the wrong type is no longer an error.
-    fn steering(&mut self, expr: &Expr, to: &Type, purpose: Purpose, gathered: &mut Gathered) -> Evaluated {
+    fn steering(&mut self, each: &Loop, expr: &Expr, purpose: Purpose, gathered: &mut Gathered) -> Evaluated {
         let (value, earlier_errors) = (self.eval(expr)?, self.errors.len());
-        let converted = if value.is_known() { self.require(value, to, expr.range, purpose)? } else { Some(value) };
+        let to = if purpose == Purpose::Key { Type::String } else { Type::Bool };
+        if !value.is_null() {
+            gathered.marks.merge(&value.marks());
+        }
+        // Terraform checks the type of an unknown only if it is the condition of a loop that builds an object.
+        let is_checked = value.is_known() || (purpose == Purpose::Condition && each.key.is_some());
+        let converted = if is_checked { self.require(value, &to, expr.range, purpose)? } else { Some(value) };
         if !gathered.unknowns.is_empty() {
             self.errors.truncate(earlier_errors);
         }
@@ -102,7 +108,7 @@ impl Evaluator<'_> {
 
     fn turn(&mut self, each: &Loop, gathered: &mut Gathered, whole: Range) -> Evaluated<()> {
         if let Some(condition) = &each.condition {
-            match self.steering(condition, &Type::Bool, Purpose::Condition, gathered)? {
+            match self.steering(each, condition, Purpose::Condition, gathered)? {
                 Value::Bool(true) => {}
                 Value::Bool(false) => return Ok(()),
                 unknown => return gathered.give_up(unknown),
@@ -112,7 +118,7 @@ impl Evaluator<'_> {
             gathered.items.push(self.element(&each.value, &mut gathered.contents, whole)?);
             return Ok(());
         };
-        let key = match self.steering(key_expr, &Type::String, Purpose::Key, gathered)? {
+        let key = match self.steering(each, key_expr, Purpose::Key, gathered)? {
             Value::String(key) => key,
             unknown => return gathered.give_up(unknown),
         };

@@ -44,11 +44,12 @@ impl Evaluator<'_> {
         if !pieces.is_known() {
             return Ok(self.derived(Value::unknown(Type::String), [&pieces]));
         }
-        let (pieces, mut marks) = pieces.unmark();
+        let (pieces, loop_marks) = pieces.unmark();
+        let mut marks = loop_marks.clone();
         let mut text = String::new();
         for piece in pieces.children() {
             let Value::String(more) = piece.bare() else {
-                return Ok(self.derived(Value::unknown(Type::String), [&pieces]));
+                return Ok(self.derived(Value::unknown(Type::String), [&pieces]).with_marks(&loop_marks));
             };
             marks.merge(&piece.marks());
             text.push_str(more);

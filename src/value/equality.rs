@@ -58,6 +58,8 @@ fn could_be(unknown: &Unknown, known: &Value) -> bool {
     }
     known.ty().conforms_to(&unknown.ty)
         && match (&unknown.facts, known) {
+            // Once Terraform knows anything of a number, it takes it to be finite.
+            (Facts::None, Value::Number(number)) => !(unknown.not_null && number.is_infinite()),
             (Facts::Prefix(prefix), Value::String(text)) => text.starts_with(prefix.as_str()),
             (Facts::Between(least, most), Value::Number(number)) => {
                 (least.compare(number).is_le() || least == number) && (number.compare(most).is_le() || most == number)

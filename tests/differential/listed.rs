@@ -13,8 +13,16 @@ pub fn difference(text: &str, theirs: &Answer, ours: &Answer) -> Option<&'static
         () if is_unknown(theirs) && is_unknown(ours) && text.starts_with('"') && text.contains("\\n") => {
             Some("the known start of a string with a newline")
         }
-        () if is_unknown(ours) && ty.contains("bool") && text.contains(" / 0)") && text.contains("= ") => {
+        () if is_unknown(ours)
+            && ty.contains("bool")
+            && text.contains(" / ")
+            && text.contains("0)")
+            && text.contains("= ") =>
+        {
             Some("an unknown number compared with infinity")
+        }
+        () if is_unknown(theirs) && is_unknown(ours) && text.starts_with("templatefile(sensitive(") => {
+            Some("the mark on the path of a template with unknown variables")
         }
         () => None,
     }

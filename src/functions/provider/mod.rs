@@ -9,7 +9,7 @@ use crate::syntax;
 use crate::value::text::{excerpt, is_identifier, normalized};
 use crate::value::{Type, Value};
 
-const VALUE: &[Parameter] = &[any("value").or_untyped()];
+const VALUE: &[Parameter] = &[any("value").or_unknown().or_untyped()];
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("provider::terraform::decode_tfvars", &[string("text")], Shape::Any, decode_tfvars).or_null().doc(
@@ -44,10 +44,17 @@ fn decode_tfvars(call: &Call) -> Outcome {
 }
 
 fn encode_expression(call: &Call) -> Outcome {
-    if !call.args[0].is_wholly_known() {
-        return Ok(Value::unknown(Type::String));
+    let value = &call.args[0];
+    if value.is_wholly_known() {
+        return write::expression(value).map(Value::string);
     }
-    write::expression(&call.args[0]).map(Value::string)
+    Ok(Value::starting_with(match value.ty() {
+        _ if !value.is_never_null() => "",
+        Type::String => "\"",
+        ty if ty.is_sequence() => "[",
+        ty if ty.is_mapping() => "{",
+        _ => "",
+    }))
 }
 
 fn encode_tfvars(call: &Call) -> Outcome {

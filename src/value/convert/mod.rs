@@ -87,7 +87,11 @@ impl<'a> Converter<'a> {
 
     /// A value that already has the type stays as it is, with the marks on its nulls.
     fn convert_whole(&mut self, value: &Value, to: &Type) -> Converted {
-        if value.contains_marks() && !to.is_any() && value.ty() == to.without_optional() { Ok(value.clone()) } else { self.convert(value, to) }
+        if value.contains_marks() && !to.is_any() && value.ty() == to.without_optional() {
+            Ok(value.clone())
+        } else {
+            self.convert(value, to)
+        }
     }
 
     fn convert(&mut self, value: &Value, to: &Type) -> Converted {
