@@ -21,7 +21,12 @@ pub fn difference(text: &str, theirs: &Answer, ours: &Answer) -> Option<&'static
         {
             Some("an unknown number compared with infinity")
         }
-        () if is_unknown(theirs) && is_unknown(ours) && text.starts_with("templatefile(") && text.contains("sensitive(") && ty.contains("dynamic") => {
+        () if is_unknown(theirs)
+            && is_unknown(ours)
+            && text.starts_with("templatefile(")
+            && text.contains("sensitive(")
+            && ty.contains("dynamic") =>
+        {
             Some("the marks of a template whose variables have no type yet")
         }
         () => None,

@@ -40,7 +40,7 @@ fn coalesce(call: &Call) -> Outcome {
         if !value.is_known() {
             return Ok(Value::unknown(ty));
         }
-        if !value.is_null() && !(ty == Type::String && value.as_str() == Some("")) {
+        if !value.is_null() && (ty != Type::String || value.as_str() != Some("")) {
             return Ok(value);
         }
     }

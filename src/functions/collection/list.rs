@@ -1,5 +1,7 @@
 //! Picking from one list, and rearranging it.
 
+use foldhash::HashSetExt;
+
 use super::{ANY_LIST, STRINGS, list, not_a_sequence, not_ordered, strings, type_of_first};
 use crate::diagnostic::plural;
 use crate::eval::function::{Call, CallError, Function, Outcome, Shape, any, number};
@@ -72,7 +74,7 @@ fn distinct(call: &Call) -> Outcome {
     if !list.is_wholly_known() {
         return Ok(Value::unknown(list.ty()));
     }
-    let mut seen = foldhash::HashSet::default();
+    let mut seen = foldhash::HashSet::with_capacity(call.items(0).len());
     Ok(Value::list(list.element_type(), call.items(0).iter().filter(|item| seen.insert(*item)).cloned()))
 }
 
