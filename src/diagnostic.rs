@@ -245,7 +245,8 @@ impl Diagnostic {
         })
     }
 
-    pub(crate) fn render(&self, colour: bool) -> String {
+    /// A source line that passes `columns` is cut down to the part around its carets.
+    pub(crate) fn render(&self, colour: bool, columns: usize) -> String {
         let Parts { severity, summary, labels, notes, hint } = &*self.0;
         let level = if *severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
         let mut group = Group::with_title(level.primary_title(summary));
@@ -256,13 +257,13 @@ impl Diagnostic {
         group = group.elements(notes.iter().map(|note| Level::NOTE.message(note)));
         group = group.elements(hint.iter().map(|hint| Level::HELP.message(hint)));
         let renderer = if colour { COLOURED } else { Renderer::plain() };
-        renderer.render(&[group])
+        renderer.term_width(columns).render(&[group])
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.render(false))
+        out.write_str(&self.render(false, annotate_snippets::renderer::DEFAULT_TERM_WIDTH))
     }
 }
 

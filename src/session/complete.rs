@@ -36,7 +36,7 @@ impl Completions {
     /// Those of the choices that start with what is typed.
     fn among(typed: &str, choices: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let texts = choices.into_iter().map(Into::into).filter(|text: &String| text.starts_with(typed));
-        let label = |text: &str| text.trim_end_matches([' ', '=', '"', '[', '{']).to_owned();
+        let label = |text: &str| text.trim_end_matches([' ', '"', '[', '{']).to_owned();
         Self { typed: typed.len(), candidates: texts.map(|text| Candidate { label: label(&text), text }).collect() }
     }
 
@@ -87,6 +87,8 @@ impl Session {
                 };
                 cursor.call().filter(|call| takes_path(call.0)).map(|_| self.complete_file(cursor.typed_from(here)))
             }
+            // Within other text, Tab is a character, which a paste must not lose.
+            (Some(Token::Text), ..) => Some(Completions::among("", ["\t"])),
             (Some(Token::Name), _, ".") => self.complete_attribute(cursor),
             (Some(Token::Name), _, "[") if cursor.typed_from(here).is_empty() => {
                 let keys = self.complete_key(cursor, here - 1, after).unwrap_or_default();
@@ -110,9 +112,9 @@ impl Session {
             && cursor.word(1) != "."
             && (cursor.starts_line(start) || start == open + 1)
         {
-            let arguments = layout.required.iter().chain(layout.optional).map(|(name, _)| format!("{name} = "));
-            let blocks = layout.blocks.iter().filter(|block| block.0 != "_").map(|(name, _)| format!("{name} "));
-            return Completions::among(typed, arguments.chain(blocks));
+            let arguments = layout.required.iter().chain(layout.optional).map(|argument| argument.0);
+            let names = arguments.chain(layout.blocks.iter().map(|block| block.0)).filter(|name| *name != "_");
+            return Completions::among(typed, names.map(|name| format!("{name} ")));
         }
         let words = cursor.loops().flat_map(|around| around.names).chain(["true", "false", "null"]).map(str::to_owned);
         let calls = functions::all().map(|function| format!("{}(", function.name));

@@ -5,7 +5,7 @@ use crate::diagnostic::{Errors, Span};
 use crate::functions::{self, FAMILIES};
 
 /// The width that prose is wrapped to.
-const COLUMNS: usize = 78;
+pub(super) const COLUMNS: usize = 78;
 
 impl Session {
     pub(super) fn doc(&mut self, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {

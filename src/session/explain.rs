@@ -103,7 +103,11 @@ impl Finding {
                 _ => format!("{source} ({})", span.location()),
             }
         });
-        let mut lines = vec![wrapped(&format!("At {place}, {}:", self.reason), "")];
+        let heading = wrapped(&format!("At {place}, {}:", self.reason), "");
+        let mut lines = match heading.contains('\n') {
+            true => vec![format!("At {place},"), wrapped(&format!("{}:", self.reason), "")],
+            false => vec![heading],
+        };
         for (rule, changes, others) in &self.rules {
             lines.extend(changes.iter().map(|change| format!("  {change}")));
             lines.extend((*others > 0).then(|| format!("  … and {others} more like it")));

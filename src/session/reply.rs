@@ -58,7 +58,10 @@ impl Reply {
         refuse_type_inside(value, span)?;
         let text = match (format, value.bare()) {
             (Format::Console, _) => value.console_text(),
-            (_, Value::Type(ty)) => return Ok(self.add_text(ty.to_string(), true, format)),
+            (_, Value::Type(ty)) => {
+                self.add_text(ty.to_string(), true, format);
+                return Ok(());
+            }
             (Format::Raw, _) => raw_text(value).map_err(|error| error.at(span.clone()))?,
             (Format::Json { is_partial }, _) => {
                 let (text, gaps) = json::encode(value, Escapes::Minimal);

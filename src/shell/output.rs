@@ -73,6 +73,9 @@ impl Output {
         let mut stdout = lock(&self.stdout);
         stdout.write_all(text.as_bytes())?;
         stdout.write_all(b"\n")?;
+        if self.look != Look::Exact {
+            return stdout.flush();
+        }
         self.answers_written += 1;
         if self.answers_written == WRITTEN_ONE_BY_ONE {
             let shared = self.stdout.clone();

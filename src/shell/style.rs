@@ -75,14 +75,15 @@ impl Look {
 
     pub fn diagnostic(self, diagnostic: &Diagnostic) -> String {
         if self == Self::Exact {
-            return diagnostic.render(false);
+            return diagnostic.to_string();
         }
-        let room = super::terminal::screen_size().0.saturating_sub("   = note: ".len());
+        let columns = super::terminal::screen_size().0;
+        let room = columns.saturating_sub("   = note: ".len());
         let diagnostic = diagnostic.clone().reworded(|text| folded(&escaped(text), room));
-        let plain = diagnostic.render(false);
+        let plain = diagnostic.render(false, columns);
         match self.prose(&plain) {
             // Once rendered, control characters in a label or a file's name could not be told from the colours.
-            Cow::Borrowed(_) if self == Self::Coloured => diagnostic.render(true),
+            Cow::Borrowed(_) if self == Self::Coloured => diagnostic.render(true, columns),
             text => text.into_owned(),
         }
     }

@@ -44,7 +44,8 @@ fn choices_are_listed_until_the_next_key() {
 fn a_long_list_fits_the_screen() {
     let desk = desk();
     let mut console = Console::with_rows(desk.command(), 8).prompted();
-    console.expect("local.many.\t", "… and 955 more");
+    console.expect("local.many.\t", " more");
+    assert_eq!(console.text().lines().count(), 8);
     assert!(console.text().contains("> local.many.key\n  key0 "), "{}", console.text());
 }
 

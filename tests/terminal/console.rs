@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use std::path::PathBuf;
 use std::process::Child;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::time::{Duration, Instant};
 
 use pty_process::blocking::{Command, Pty};
@@ -19,6 +19,7 @@ pub const CTRL_R: &str = "\x12";
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
+const UNREAD_PIECES: usize = 500;
 /// The editor asks for bracketed pastes whenever it starts to read an entry.
 const READING: &str = "\x1b[?2004h";
 
@@ -69,6 +70,7 @@ impl Desk {
 pub struct Console {
     child: Child,
     pty: Arc<Pty>,
+    keys: Sender<Vec<u8>>,
     arriving: Receiver<Vec<u8>>,
     bytes: Vec<u8>,
     terminal: vt100::Parser,
@@ -83,7 +85,9 @@ impl Console {
     pub fn with_rows(command: Command, rows: u16) -> Self {
         let (pty, other_end) = pty_process::blocking::open().unwrap();
         pty.resize(pty_process::Size::new(rows, COLUMNS)).unwrap();
-        let (child, pty, (sender, arriving)) = (command.spawn(other_end).unwrap(), Arc::new(pty), channel());
+        let (child, pty) = (command.spawn(other_end).unwrap(), Arc::new(pty));
+        // Bounded, so that a long answer waits for the test as it would for a slow terminal.
+        let (sender, arriving) = sync_channel(UNREAD_PIECES);
         let reader = pty.clone();
         std::thread::spawn(move || {
             let mut buffer = [0; 4096];
@@ -91,8 +95,11 @@ impl Console {
                 let _ = sender.send(buffer[..count].to_vec());
             }
         });
+        // A long paste must not block the test, which has to take in the output meanwhile.
+        let (writer, (keys, pressed)) = (pty.clone(), channel::<Vec<u8>>());
+        std::thread::spawn(move || pressed.iter().try_for_each(|keys| (&*writer).write_all(&keys)));
         let terminal = vt100::Parser::new(rows.try_into().unwrap(), COLUMNS.try_into().unwrap(), 0);
-        Self { child, pty, arriving, bytes: Vec::new(), terminal }
+        Self { child, pty, keys, arriving, bytes: Vec::new(), terminal }
     }
 
     pub fn prompted(mut self) -> Self {
@@ -124,7 +131,7 @@ impl Console {
     }
 
     pub fn press(&mut self, keys: impl AsRef<[u8]>) {
-        (&*self.pty).write_all(keys.as_ref()).unwrap();
+        self.keys.send(keys.as_ref().to_vec()).unwrap();
     }
 
     /// Takes in the next output, if any comes in time.

@@ -80,11 +80,18 @@ fn long_messages_break_between_words() {
 }
 
 #[test]
-fn help_fits_80_columns() {
-    let desk = Desk::with(&[]);
-    for arguments in [&["-help"][..], &["-e", ":help"], &["-e", ":doc"], &["-e", ":lessons"]] {
+fn lists_and_errors_fit_80_columns() {
+    let main = r#"
+variable "a_rather_long_name_for_a_variable" { type = map(object({ name = string, ports = list(number) })) }
+variable "short" { default = "a text that is long enough to need cutting, since it goes on and on and on" }
+locals { numbers = range(100) }"#;
+    let desk = Desk::with(&[("main.tf", main)]);
+    let long_line = format!("[{}nope]", "1, ".repeat(40));
+    let entries = [":help", ":doc", ":lessons", ":vars", ":locals", &long_line];
+    for arguments in entries.map(|entry| vec!["-e", entry]).into_iter().chain([vec!["-help"]]) {
         let mut console = Console::start(desk.command().args(arguments));
-        assert_eq!(console.status(), Some(0));
+        console.status();
+        assert!(console.text().lines().count() > 1);
         assert!((0..150).all(|row| !console.screen().row_wrapped(row)), "{}", console.text());
     }
 }

@@ -38,6 +38,7 @@ fn a_long_unbracketed_paste_loses_nothing() {
     let mut console = desk.open();
     let chain: String = (1..=200).map(|n| format!("locals {{\n\t\tn{n} = local.n{} + 1\n}}\n", n - 1)).collect();
     console.expect(&format!("{BLOCKS}local.n0 = local.b\n{chain}local.n200\n").replace('\n', "\r"), "\n242\n>");
+    console.expect("variable \"t\" {\r\ttype\t= string\r\tdefault\t= \"a\tb\"\r}\rvar.t\r", "\n\"a\\tb\"\n>");
     assert!(!console.written().contains("error"));
 }
 
@@ -67,6 +68,16 @@ fn ctrl_c_interrupts_an_evaluation_and_keeps_the_session() {
     }
     assert!(console.text().contains("error: interrupted"));
     console.expect("var.kept\r", "\n5\n>");
+}
+
+#[test]
+fn ctrl_c_cuts_a_long_answer_short() {
+    let desk = Desk::with(&[]);
+    let mut console = desk.open();
+    console.press("[for a in range(999) : range(999)]\r");
+    console.wait_until("the answer to start", |console| console.text().contains("\n    5,\n"));
+    console.expect(CTRL_C, "… interrupted\n>");
+    console.expect("6 * 7\r", "\n42\n>");
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn names_and_functions() {
             ("cou", &[]),
             ("\"${upp", &["\"${upper("]),
             ("provider::terraform::encode_e", &["provider::terraform::encode_expr("]),
-            ("\"upp", &[]),
+            ("\"upp", &["\"upp\t"]),
             ("1 # upp", &[]),
         ],
     );
@@ -97,7 +97,7 @@ fn types_and_arguments() {
             ("var.x: object({ a = op", &["var.x: object({ a = optional("]),
             ("var.x: string = upp", &["var.x: string = upper("]),
             ("variable \"x\" {\n type = list(nu", &["variable \"x\" {\n type = list(number"]),
-            ("variable \"x\" {\n type = bool\n def", &["variable \"x\" {\n type = bool\n default = "]),
+            ("variable \"x\" {\n type = bool\n def", &["variable \"x\" {\n type = bool\n default "]),
             ("variable \"x\" {\n type = any\n default = nu", &["variable \"x\" {\n type = any\n default = null"]),
             ("{ type = nu", &["{ type = null"]),
         ],

@@ -48,12 +48,14 @@ impl Completer for Helper<'_, '_> {
             return Ok((at, vec!["\t".to_owned()]));
         }
         let found = within(LONGEST_COMPLETION, || self.session.borrow_mut().complete(before, after));
-        let (labels, texts): (Vec<_>, Vec<_>) =
+        let (mut labels, texts): (Vec<_>, Vec<_>) =
             found.candidates.into_iter().map(|next| (next.label, next.text)).unzip();
         let Some(typed) = before.get(at.saturating_sub(found.typed)..).filter(|_| !texts.is_empty()) else {
             return Ok((at, Vec::new()));
         };
         let shared = longest_common_prefix(&texts).filter(|shared| shared.len() >= typed.len()).unwrap_or(typed);
+        // Otherwise the many functions would push the few names out of sight.
+        labels.sort_by_key(|label| label.ends_with('('));
         self.choices.set(if labels.len() > 1 { labels } else { Vec::new() });
         Ok((at - typed.len(), vec![shared.to_owned()]))
     }

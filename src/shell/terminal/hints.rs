@@ -36,9 +36,18 @@ impl Below {
     pub fn choices(labels: &[String], columns: usize, free_rows: usize) -> Self {
         let room = room(columns);
         let cells: Vec<String> = labels.iter().map(|label| shortened(escaped(label).into_owned(), room)).collect();
-        let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0) + INDENT.len();
-        let (across, most_rows) = (((room + INDENT.len()) / width).max(1), free_rows.min(MOST_ROWS));
-        let shown = if cells.len() > across * most_rows { across * (most_rows - 1) } else { cells.len() };
+        let most_rows = free_rows.min(MOST_ROWS);
+        // A long label that is not reached must not widen the columns of those that are.
+        let (mut width, mut across, mut shown) = (0, 1, 0);
+        for cell in &cells {
+            let wider = width.max(cell.width() + INDENT.len());
+            let fewer = ((room + INDENT.len()) / wider).max(1);
+            if shown >= fewer * most_rows {
+                shown = shown.min(across * (most_rows - 1));
+                break;
+            }
+            (width, across, shown) = (wider, fewer, shown + 1);
+        }
         let down = shown.div_ceil(across);
         let row = |first: usize| {
             let padded = |cell: &String| format!("{cell}{}", " ".repeat(width - cell.width()));

@@ -57,7 +57,6 @@ fn run_text(text: &str, session: &mut Session, output: &mut Output, history: &mu
     for entry in &entries {
         let mut faults = session.refresh().0;
         let reply = session.run_entry(entry);
-        done += 1;
         // An entry that needs the broken file repeats its error.
         faults.retain(|fault| !reply.errors().contains(fault));
         output.report(&faults)?;
@@ -67,6 +66,7 @@ fn run_text(text: &str, session: &mut Session, output: &mut Output, history: &mu
         }
         output.flush()?;
         stays_open = reply.request != Some(Request::Quit);
+        done += usize::from(stays_open);
         if !stays_open || INTERRUPTED.load(Ordering::Relaxed) {
             break;
         }
