@@ -77,7 +77,7 @@ impl Evaluator<'_> {
         let b = self.convert(right.value, &operand_type, right.range, purpose)?;
         let (Some(a), Some(b)) = (a, b) else { return Ok(Value::unknown(result_type)) };
         let mut marks = Marks::default();
-        let (a, b) = (marks.take_deep(a), marks.take_deep(b));
+        let (a, b) = (marks.take(a), marks.take(b));
 
         let result = if let Or | And = operator
             && let Some(decided) = self.short_circuit(operator == Or, [&a, &b], [left.first_error, right.first_error])
@@ -86,6 +86,7 @@ impl Evaluator<'_> {
         } else if self.errors.len() > left.first_error {
             Value::unknown(result_type)
         } else if let Equal | NotEqual = operator {
+            let (a, b) = (marks.take_deep(a.clone()), marks.take_deep(b.clone()));
             self.note_unlike_types(operator, [&a, &b], &marks, whole);
             a.equals(&b).map(|equal| equal == (operator == Equal)).into()
         } else if a.is_null() || b.is_null() {
@@ -95,7 +96,10 @@ impl Evaluator<'_> {
             match operator {
                 Or | And => Value::Bool(operator == And),
                 Less | LessOrEqual | Greater | GreaterOrEqual => compare(operator, &a, &b).into(),
-                _ => self.arithmetic(operator, &a, &b, whole)?,
+                _ => match self.arithmetic(operator, &a, &b, whole)? {
+                    Some(number) => number,
+                    None => return Ok(Value::unknown(result_type)),
+                },
             }
         };
         Ok(self.derived(result, [&a, &b]).with_marks(&marks))
@@ -121,8 +125,11 @@ impl Evaluator<'_> {
         Some(answer)
     }
 
-    fn arithmetic(&mut self, operator: Operator, a: &Value, b: &Value, whole: Range) -> Evaluated {
-        let (Value::Number(a), Value::Number(b)) = (a, b) else { return Ok(Value::unknown(Type::Number).not_null()) };
+    /// `None` if it fails.
+    fn arithmetic(&mut self, operator: Operator, a: &Value, b: &Value, whole: Range) -> Evaluated<Option<Value>> {
+        let (Value::Number(a), Value::Number(b)) = (a, b) else {
+            return Ok(Some(Value::unknown(Type::Number).not_null()));
+        };
         let step = match operator {
             Operator::Add => Number::add,
             Operator::Subtract => Number::subtract,
@@ -131,11 +138,11 @@ impl Evaluator<'_> {
             _ => Number::remainder,
         };
         let error = match step(a, b) {
-            Ok(number) => return Ok(number.into()),
+            Ok(number) => return Ok(Some(number.into())),
             Err(NumberError::OutOfRange) => Diagnostic::from(Limit::Exponent).at(self.span(whole)),
             Err(_) => self.error(whole, "this has no answer, like `0 / 0` or infinity minus infinity"),
         };
-        self.fail(error).map(|_| Value::unknown(Type::Number))
+        self.fail(error).map(|_| None)
     }
 
     fn note_unlike_types(&self, operator: Operator, operands: [&Value; 2], marks: &Marks, whole: Range) {

@@ -3,7 +3,11 @@
 use crate::console::Answer;
 
 /// `text` is the innermost expression on which the answers differ.
-pub fn difference(text: &str, theirs: &Answer, ours: &Answer) -> Option<&'static str> {
+pub fn difference(text: &str, theirs: &Answer, their_errors: &str, ours: &Answer) -> Option<&'static str> {
+    let their_errors = their_errors.split_whitespace().collect::<Vec<_>>().join(" ");
+    if *theirs == Answer::Error && their_errors.contains("conditional") && their_errors.contains("must all match") {
+        return Some("a choice between deeply mixed collections");
+    }
     let (Answer::Value { probes: theirs, ty: their_type }, Answer::Value { probes: ours, ty }) = (theirs, ours) else {
         return None;
     };

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::console::{Answer, Console};
 use crate::generate::Expression;
+use crate::listed;
 
 /// How often Terraform is asked again before its answer counts as stable.
 const REPEATS: usize = 40;
@@ -81,14 +82,15 @@ impl Pair {
 
     fn cause(&self, Comparison { text, theirs, ours }: &Comparison) -> Verdict {
         let panics = |errors: &str| errors.to_lowercase().contains("panic");
+        let errors_alone = self.terraform.run(text).errors;
         match (theirs, ours) {
             (_, Answer::Failure(_)) => Verdict::Mismatch,
             (Answer::Failure(errors), _) if panics(errors) => Verdict::TerraformPanics,
-            (Answer::Error, _) if panics(&self.terraform.run(text).errors) => Verdict::TerraformPanics,
+            (Answer::Error, _) if panics(&errors_alone) => Verdict::TerraformPanics,
             _ if self.terraform.answers(&[*text; REPEATS]).iter().any(|again| again != theirs) => {
                 Verdict::TerraformVaries
             }
-            _ => crate::listed::difference(text, theirs, ours).map_or(Verdict::Mismatch, Verdict::Listed),
+            _ => listed::difference(text, theirs, &errors_alone, ours).map_or(Verdict::Mismatch, Verdict::Listed),
         }
     }
 }

@@ -36,7 +36,8 @@ fn coalesce(call: &Call) -> Outcome {
     require_arguments(call)?;
     let ty = unified(call.args).ok_or_else(|| CallError::call("needs arguments that have a type in common"))?;
     for (position, argument) in call.args.iter().enumerate() {
-        let value = call.convert(position, argument, &ty)?;
+        // Terraform passes over an argument that turns out not to convert.
+        let Ok(value) = call.convert(position, argument, &ty) else { continue };
         if !value.is_known() {
             return Ok(Value::unknown(ty));
         }
