@@ -1,6 +1,7 @@
 //! Source spans, and the one type that carries every error and warning.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
 
@@ -13,6 +14,8 @@ const COLOURED: Renderer = Renderer::styled()
     .warning(AnsiColor::Magenta.on_default().bold())
     .context(AnsiColor::Cyan.on_default())
     .line_num(Style::new().dimmed());
+
+use crate::limits::{self, Limit};
 
 /// A stretch of bytes in some source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,7 +40,9 @@ pub struct Source {
     pub name: Rc<str>,
     pub text: String,
     first_line: usize,
-    secrets: RefCell<Vec<Range>>,
+    line_ends: OnceCell<Box<[usize]>>,
+    /// The end of each secret stretch, by its start. They do not touch.
+    secrets: RefCell<BTreeMap<usize, usize>>,
 }
 
 impl Source {
@@ -47,7 +52,8 @@ impl Source {
 
     /// A source that is one piece of a longer input.
     pub fn from_line(name: impl Into<Rc<str>>, text: impl Into<String>, first_line: usize) -> Rc<Self> {
-        Rc::new(Self { name: name.into(), text: text.into(), first_line, secrets: RefCell::default() })
+        let (line_ends, secrets) = Default::default();
+        Rc::new(Self { name: name.into(), text: text.into(), first_line, line_ends, secrets })
     }
 
     pub fn span(self: &Rc<Self>, range: Range) -> Span {
@@ -63,7 +69,12 @@ impl Source {
     }
 
     fn is_secret(&self, range: Range) -> bool {
-        self.secrets.borrow().iter().any(|secret| secret.start <= range.end && range.start <= secret.end)
+        self.secret_touching(range).is_some()
+    }
+
+    fn secret_touching(&self, range: Range) -> Option<Range> {
+        let last = self.secrets.borrow().range(..=range.end).next_back().map(|(start, end)| Range::new(*start, *end));
+        last.filter(|secret| range.start <= secret.end)
     }
 }
 
@@ -86,14 +97,18 @@ impl Span {
 
     /// Records that this text supplies a sensitive value, so that no message quotes its lines.
     pub fn conceal(&self) {
-        let mut secrets = self.source.secrets.borrow_mut();
-        if !secrets.contains(&self.range) {
-            secrets.push(self.range);
+        let mut merged = self.range;
+        while let Some(other) = self.source.secret_touching(merged) {
+            self.source.secrets.borrow_mut().remove(&other.start);
+            merged = Range::new(merged.start.min(other.start), merged.end.max(other.end));
         }
+        self.source.secrets.borrow_mut().insert(merged.start, merged.end);
     }
 
     pub fn line(&self) -> usize {
-        self.source.first_line + self.source.text[..self.start()].matches('\n').count()
+        let Source { text, line_ends, first_line, .. } = &*self.source;
+        let line_ends = line_ends.get_or_init(|| text.match_indices('\n').map(|(at, _)| at).collect());
+        first_line + line_ends.partition_point(|end| *end < self.range.start)
     }
 
     /// `file:line`.
@@ -162,7 +177,7 @@ impl Diagnostic {
     }
 
     fn new(severity: Severity, summary: String) -> Self {
-        Self(Rc::new(Parts { severity, summary, labels: Vec::new(), notes: Vec::new(), hint: None }))
+        Self(Rc::new(Parts { severity, summary: abridged(summary), labels: Vec::new(), notes: Vec::new(), hint: None }))
     }
 
     pub(crate) fn error(summary: impl Into<String>) -> Self {
@@ -213,7 +228,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn note(self, text: impl Into<String>) -> Self {
-        self.edit(|parts| parts.notes.push(text.into()))
+        self.edit(|parts| parts.notes.push(abridged(text.into())))
     }
 
     /// The same mistake may come up in several module instances, which the notes name.
@@ -227,7 +242,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn hint(self, text: impl Into<String>) -> Self {
-        self.edit(|parts| parts.hint = Some(text.into()))
+        self.edit(|parts| parts.hint = Some(abridged(text.into())))
     }
 
     /// Hints at the candidate that `name` most likely misspells, if there is one.
@@ -261,6 +276,15 @@ impl Diagnostic {
     }
 }
 
+/// A message may repeat a name or a text of any length. Its start and its end say the most.
+fn abridged(mut text: String) -> String {
+    const KEPT: usize = 1_000;
+    if text.len() > 3 * KEPT {
+        text.replace_range(text.floor_char_boundary(KEPT)..text.ceil_char_boundary(text.len() - KEPT), " … ");
+    }
+    text
+}
+
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.render(false, annotate_snippets::renderer::DEFAULT_TERM_WIDTH))
@@ -276,8 +300,12 @@ pub struct Errors(pub Vec<Diagnostic>);
 impl Errors {
     pub fn add(&mut self, more: impl Into<Errors>) {
         for error in more.into().0 {
+            if self.0.len() >= limits::ERRORS {
+                self.0.truncate(limits::ERRORS);
+                return self.0.push(Limit::Errors.into());
+            }
             let is_same =
-                |earlier: &&mut Diagnostic| earlier.summary() == error.summary() && earlier.span() == error.span();
+                |earlier: &&mut Diagnostic| earlier.span() == error.span() && earlier.summary() == error.summary();
             match self.0.iter_mut().find(is_same) {
                 Some(earlier) => earlier.absorb_notes(&error),
                 None => self.0.push(error),

@@ -28,6 +28,9 @@ mod syntax;
 mod value;
 
 pub use diagnostic::Diagnostic;
+/// The allocator that enforces the limit of memory. Not part of the library's API.
+#[doc(hidden)]
+pub use limits::Metered;
 pub use session::{Options, Reply, Session};
 /// The whole `tfsh` program, for its thin binary. Not part of the library's API.
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! The bounds that keep time and memory finite, and Ctrl-C. `docs/limits.md` states them for users.
 
+use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -7,12 +8,17 @@ use std::sync::{Arc, LazyLock};
 use crate::diagnostic::Diagnostic;
 
 pub const DEPTH: usize = 2_000;
-pub const ELEMENTS: usize = 20_000_000;
+pub const ELEMENTS: usize = 10_000_000;
 pub const TEXT_BYTES: usize = 256 << 20;
 pub const DECIMAL_EXPONENT: i64 = 100_000;
 pub const FILE_BYTES: u64 = 1 << 30;
 pub const STEPS: usize = 30_000_000;
+pub const STEPS_PER_BLOCK: usize = 15;
+pub const STEPS_PER_MODULE_CALL: usize = 300;
 pub const INSTANCES: usize = 1_000_000;
+pub const CHAIN: usize = 250_000;
+pub const ERRORS: usize = 500;
+pub const MEMORY_BYTES: usize = 1_536 << 20;
 
 /// Why work was cut short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +29,9 @@ pub enum Limit {
     Exponent,
     Steps,
     Instances,
+    Chain,
+    Errors,
+    Memory,
     Interrupted,
 }
 
@@ -34,8 +43,11 @@ impl From<Limit> for Diagnostic {
             Limit::Elements => format!("{} million elements in one value", ELEMENTS / 1_000_000),
             Limit::Text => format!("{} MiB of text in one value", TEXT_BYTES >> 20),
             Limit::Exponent => format!("number size, 1e-{DECIMAL_EXPONENT} to 1e{DECIMAL_EXPONENT}"),
-            Limit::Steps => format!("{} million loop steps in one entry", STEPS / 1_000_000),
+            Limit::Steps => format!("{} million steps in one entry", STEPS / 1_000_000),
             Limit::Instances => format!("{INSTANCES} instances"),
+            Limit::Chain => format!("{CHAIN} values in one chain of references"),
+            Limit::Errors => format!("{ERRORS} errors at a time, so the rest are not shown"),
+            Limit::Memory => format!("{} MiB of memory", MEMORY_BYTES >> 20),
         };
         Diagnostic::fatal(format!("this passes tfsh's limit of {bound}"))
     }
@@ -46,6 +58,33 @@ pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 thread_local! {
     static STEPS_SPENT: Cell<usize> = const { Cell::new(0) };
+    static BYTES_HELD: Cell<isize> = const { Cell::new(0) };
+}
+
+/// An allocator that counts what each thread holds. Where a program installs it, every check here also
+/// enforces the limit of memory, which many values can pass together though each is within its own.
+pub struct Metered<A>(pub A);
+
+fn hold(bytes: isize) {
+    BYTES_HELD.set(BYTES_HELD.get().wrapping_add(bytes));
+}
+
+// SAFETY: every call goes unchanged to the inner allocator, and counting neither allocates nor panics.
+unsafe impl<A: GlobalAlloc> GlobalAlloc for Metered<A> {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        hold(layout.size() as isize);
+        unsafe { self.0.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        hold(-(layout.size() as isize));
+        unsafe { self.0.dealloc(block, layout) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        hold(size as isize - layout.size() as isize);
+        unsafe { self.0.realloc(block, layout, size) }
+    }
 }
 
 /// Gives a new entry its full allowance of steps.
@@ -54,7 +93,7 @@ pub fn start_entry() {
     INTERRUPTED.store(false, Ordering::Relaxed);
 }
 
-/// Accounts for turns of a loop whose length the input chooses. `spend(0)` only polls Ctrl-C.
+/// Accounts for work that the input can multiply. A turn of a loop is one step. `spend(0)` only polls Ctrl-C.
 pub fn spend(steps: usize) -> Result<(), Limit> {
     let spent = STEPS_SPENT.get().saturating_add(steps);
     STEPS_SPENT.set(spent);
@@ -78,8 +117,15 @@ pub fn check_depth(depth: usize) -> Result<(), Limit> {
     within(depth, DEPTH, Limit::Depth)
 }
 
+pub fn check_chain(length: usize) -> Result<(), Limit> {
+    within(length, CHAIN, Limit::Chain)
+}
+
 fn within(amount: usize, most: usize, limit: Limit) -> Result<(), Limit> {
-    if amount > most { Err(limit) } else { Ok(()) }
+    if amount > most {
+        return Err(limit);
+    }
+    if BYTES_HELD.get() > MEMORY_BYTES as isize { Err(Limit::Memory) } else { Ok(()) }
 }
 
 /// Runs `work` with enough stack for syntax and values nested [`DEPTH`] deep, on any thread.

@@ -1,6 +1,7 @@
 //! Reads files, and remembers which, so that a change to any of them can be noticed.
 
 use std::cell::RefCell;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
@@ -22,11 +23,13 @@ pub struct Files {
     seen: RefCell<HashMap<PathBuf, Stamp>>,
     /// What came through pipes, which cannot be read again on a reload.
     piped: RefCell<HashMap<PathBuf, Rc<Source>>>,
+    /// The real path of each listed file whose name is not UTF-8, by the path that stands for it.
+    misnamed: RefCell<HashMap<PathBuf, PathBuf>>,
 }
 
 impl Files {
     pub fn new(base: PathBuf, started_in: PathBuf) -> Self {
-        Self { base, started_in, seen: RefCell::default(), piped: RefCell::default() }
+        Self { base, started_in, seen: RefCell::default(), piped: RefCell::default(), misnamed: RefCell::default() }
     }
 
     /// Notes that answers depend on this file or folder.
@@ -58,23 +61,13 @@ impl Files {
 
     fn load(&self, name: &str) -> io::Result<Rc<Source>> {
         let path = self.base.join(name);
+        let path = self.misnamed.borrow().get(&path).cloned().unwrap_or(path);
         if let Some(source) = self.piped.borrow().get(&path) {
             return Ok(source.clone());
         }
         self.watch(&path);
-        let file = fs::File::open(&path)?;
-        let metadata = file.metadata()?;
-        let mut text = String::with_capacity(metadata.len().min(limits::FILE_BYTES) as usize);
-        if io::Read::read_to_string(&mut io::Read::take(file, limits::FILE_BYTES), &mut text)? as u64
-            == limits::FILE_BYTES
-        {
-            return Err(io::Error::other(format!(
-                "it passes tfsh's limit of {} MiB for a file",
-                limits::FILE_BYTES >> 20
-            )));
-        }
-        let source = Source::new(name, text);
-        if !metadata.is_file() {
+        let source = Source::new(name, read_text(&path)?);
+        if !path.is_file() {
             self.seen.borrow_mut().remove(&path);
             self.piped.borrow_mut().insert(path, source.clone());
         }
@@ -85,13 +78,33 @@ impl Files {
     pub fn list(&self, folder: &str) -> Result<Vec<String>, Diagnostic> {
         let path = self.base.join(folder);
         self.watch(&path);
-        let entries = fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let entries = fs::read_dir(&path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
         let entries = entries.map_err(|error| unreadable(&format!("the folder {folder}"), &error))?;
         let files = entries.iter().filter(|entry| !entry.file_type().is_ok_and(|kind| kind.is_dir()));
-        let mut names: Vec<String> = files.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        let name_of = |entry: &fs::DirEntry| {
+            entry.file_name().into_string().unwrap_or_else(|bytes| {
+                let name = bytes.as_encoded_bytes().escape_ascii().to_string().replace('\\', "%");
+                self.misnamed.borrow_mut().insert(path.join(&name), entry.path());
+                name
+            })
+        };
+        let mut names: Vec<String> = files.map(name_of).collect();
         names.sort();
         Ok(names)
     }
+}
+
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let file = fs::File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limits::FILE_BYTES) as usize);
+    if file.take(limits::FILE_BYTES).read_to_end(&mut bytes)? as u64 == limits::FILE_BYTES {
+        return Err(io::Error::other(format!("it passes tfsh's limit of {} MiB for a file", limits::FILE_BYTES >> 20)));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let place = format!(" at line {}", sound.split(|byte| *byte == b'\n').count());
+        io::Error::new(io::ErrorKind::InvalidData, place)
+    })
 }
 
 fn stamp(path: &Path) -> Stamp {
@@ -100,7 +113,8 @@ fn stamp(path: &Path) -> Stamp {
 
 pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     if error.kind() == io::ErrorKind::InvalidData {
-        return Diagnostic::error(format!("cannot read {name}: the text is not UTF-8")).hint("save it as UTF-8");
+        let place = error.get_ref().map(ToString::to_string).unwrap_or_default();
+        return Diagnostic::error(format!("cannot read {name}: the text is not UTF-8{place}")).hint("save it as UTF-8");
     }
     Diagnostic::error(format!("cannot read {name}: {error}"))
 }

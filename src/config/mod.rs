@@ -16,7 +16,7 @@ mod variable;
 
 pub use address::{Address, Category, Key};
 pub use declaration::{Condition, Declaration, Output, Repeatable, Repetition};
-pub use files::{Files, join, unreadable};
+pub use files::{Files, join, read_text, unreadable};
 pub use folder::{Folder, Surroundings};
 pub use inputs::{Given, Input};
 pub use module::{Module, conceal_if_suspect, declare};

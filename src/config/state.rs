@@ -27,12 +27,19 @@ struct RawState<'a> {
 struct RawResource<'a> {
     #[serde(default)]
     module: Text,
-    mode: Text,
+    mode: Mode,
     #[serde(rename = "type")]
     resource_type: Text,
     name: Text,
     #[serde(borrow)]
     instances: Option<Vec<RawInstance<'a>>>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Mode {
+    Managed,
+    Data,
 }
 
 #[derive(Deserialize)]
@@ -73,7 +80,7 @@ impl State {
         for resource in
             parse(text).map_err(refuse)?.into_iter().filter(|raw| raw.instances.iter().flatten().next().is_some())
         {
-            let category = if resource.mode == "data" { Category::Data } else { Category::Resource };
+            let category = if resource.mode == Mode::Data { Category::Data } else { Category::Resource };
             let address = Address { category, resource_type: resource.resource_type, name: resource.name };
             let instances = resources.entry((resource.module, address)).or_default();
             for raw in

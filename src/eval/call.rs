@@ -9,7 +9,7 @@ use crate::value::{Marks, Origin, Origins, Trait, Type, Value};
 
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, call: &Call, whole: Range) -> Evaluated {
-        self.within(limits::spend(0), whole)?;
+        self.within(limits::spend(1), whole)?;
         let callee = match self.scope.function(&call.name, &|| self.span(call.name_range)) {
             Ok(callee) => callee,
             Err(error) => return self.fail(error),

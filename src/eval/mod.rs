@@ -25,7 +25,7 @@ pub use scope::{Callee, Constant, Environment, Scope};
 use trace::{Purpose, Trace};
 
 use crate::diagnostic::{Diagnostic, Errors, Range, Source, Span};
-use crate::limits::Limit;
+use crate::limits::{self, Limit};
 use crate::syntax::{Expr, Formula, Kind};
 use crate::value::convert::Mismatch;
 use crate::value::{Origins, Text, Trait, Type, Value};
@@ -134,12 +134,14 @@ impl<'a> Evaluator<'a> {
     pub fn fail(&mut self, error: Diagnostic) -> Evaluated {
         // A loop that fails this often would fill the memory with errors, so the first ends it.
         const MOST_KEPT: usize = 100_000;
+        const STEPS_PER_ERROR: usize = 4;
         if error.is_fatal() {
             return Err(error);
         }
         if self.errors.len() >= MOST_KEPT {
             return Err(self.errors.swap_remove(0));
         }
+        limits::spend(STEPS_PER_ERROR)?;
         self.errors.push(error);
         Ok(Value::dynamic())
     }

@@ -6,7 +6,8 @@ use super::expansion::{Each, gather};
 use super::{Caller, Frame, Instance, World};
 use crate::config::{Address, Category, Declaration, Key, Module, Repeatable, Repetition, join};
 use crate::diagnostic::{Diagnostic, Errors};
-use crate::syntax::{Access, Reference};
+use crate::limits;
+use crate::syntax::{Access, Expr, Reference};
 use crate::value::text::quoted;
 use crate::value::{Text, Trait, Type, Value};
 
@@ -27,6 +28,8 @@ impl Children {
 impl World {
     pub(super) fn children(&self, parent: &Rc<Instance>, call: &Rc<Repeatable>) -> Result<Rc<Children>, Errors> {
         parent.children.get_or_compute(self, parent, &call.address, || {
+            limits::spend(limits::STEPS_PER_MODULE_CALL)
+                .map_err(|limit| Diagnostic::from(limit).at(call.span.clone()))?;
             let frame = Frame::new(self, parent);
             let module = frame.child_module(call)?;
             frame.resolve_ordering(call.meta.formula("depends_on"))?;
@@ -182,11 +185,16 @@ impl Frame<'_> {
     }
 }
 
+/// A bare word does not: it may be a secret that lacks its quotes.
+fn names_a_value(expr: &Expr) -> bool {
+    expr.is_reference() && expr.name().is_none()
+}
+
 fn check_arguments(call: &Repeatable, name: &str, module: &Module) -> Result<(), Errors> {
     let mut errors = Errors::default();
     for argument in &call.content.arguments {
         match module.variable(&argument.name) {
-            Some(variable) if variable.is_secret() && !argument.value.expr.is_reference() => {
+            Some(variable) if variable.is_secret() && !names_a_value(&argument.value.expr) => {
                 argument.value.span().conceal()
             }
             Some(_) => {}

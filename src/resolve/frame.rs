@@ -48,10 +48,16 @@ impl<'a> Frame<'a> {
 
     /// A reference that is undeclared, circular or broken is an error even where `try` or `?:` would skip it.
     pub(super) fn resolve_references(&self, formula: &Formula) -> Result<(), Errors> {
+        const MOST_PASSED_ON: usize = 20;
         let (mut errors, earlier_events) = (Errors::default(), self.trace().map_or(0, Trace::len));
         for reference in formula.expr.references() {
             errors.keep(self.lookup(reference, &formula.source.span(reference.root_range)));
             if errors.is_fatal() {
+                break;
+            }
+            // Errors pass down a chain of references, and would pile up along it.
+            if errors.0.len() > MOST_PASSED_ON {
+                errors.0.truncate(MOST_PASSED_ON);
                 break;
             }
         }
@@ -101,6 +107,10 @@ impl<'a> Frame<'a> {
                 .at(span)
                 .hint("put the value in a local")
                 .into();
+        }
+        // A secret that lacks its quotes and holds a dot reads as a resource.
+        if address.category == Category::Resource && span.public_text().is_none() {
+            return self.located(Diagnostic::error("no resource of this name is declared").at(span)).into();
         }
         let error = Diagnostic::error(format!("{address} is not declared")).at(span);
         let error = match address.category {
@@ -231,6 +241,7 @@ impl Scope for Frame<'_> {
             ("plantimestamp", _) if self.is_typed => Diagnostic::error("`plantimestamp` works only in a configuration")
                 .hint("put it in a local, and use -plan"),
             (_, Some(function)) => return Ok(Callee::BuiltIn(function)),
+            _ if span().public_text().is_none() => Diagnostic::error("there is no function of this name"),
             _ => functions::not_found(name),
         };
         Err(error.at(span()))

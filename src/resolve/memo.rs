@@ -67,6 +67,7 @@ impl<T: Clone> Memo<T> {
     fn begin(&self, world: &World, instance: &Rc<Instance>, address: &Address) -> Result<usize, Diagnostic> {
         limits::spend(0)?;
         let mut visiting = world.visiting.borrow_mut();
+        limits::check_chain(visiting.len())?;
         self.0.borrow_mut().insert(address.clone(), Slot::Pending(visiting.len()));
         visiting.push(Visit { instance: instance.clone(), address: address.clone() });
         Ok(world.trace.as_ref().map_or(0, |trace| trace.len()))

@@ -128,7 +128,7 @@ impl Session {
             return Err(Diagnostic::fatal(summary).at(argument.clone()).into());
         }
         let name = file_argument(argument);
-        let text = std::fs::read_to_string(self.folder.files.base.join(name));
+        let text = crate::config::read_text(&self.folder.files.base.join(name));
         let text = text.map_err(|error| crate::config::unreadable(name, &error).at(argument.clone()))?;
         self.scripts_open += 1;
         self.run_script(name, &text, reply);

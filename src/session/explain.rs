@@ -130,7 +130,7 @@ fn reason(cause: &Cause, to: &Type) -> String {
 fn shown(value: &Value) -> String {
     let ty = value.ty();
     let full = Some(ty.to_string()).filter(|full| full.len() <= 28 && !(value.is_marked() && full.contains("object")));
-    format!("{} ({})", shortened(value.literal(), 26), full.unwrap_or_else(|| ty.keyword().to_owned()))
+    format!("{} ({})", value.literal_within(26), full.unwrap_or_else(|| ty.keyword().to_owned()))
 }
 
 fn change_line(Change { path, before, after }: &Change) -> String {

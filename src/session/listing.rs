@@ -57,7 +57,7 @@ impl Session {
 
     fn cell(&self, address: &Address, declaration: &Declaration) -> Result<String, Errors> {
         match self.world().value(&self.place()?.instance, address, declaration) {
-            Ok(value) => Ok(shortened(value.literal(), WIDEST)),
+            Ok(value) => Ok(value.literal_within(WIDEST)),
             Err(errors) if errors.is_fatal() => Err(errors),
             Err(_) => Ok("(error)".to_owned()),
         }

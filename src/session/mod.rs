@@ -32,7 +32,7 @@ pub use reply::Reply;
 pub(crate) use reply::{Answer, Request};
 
 use crate::config::{Files, Folder, conceal_if_suspect, unreadable};
-use crate::diagnostic::{Diagnostic, Errors, Source};
+use crate::diagnostic::{Diagnostic, Errors, Range, Source};
 use crate::limits;
 use crate::resolve::{Mode, Place, World};
 use crate::syntax::{Entry, Formula, parse_entry};
@@ -121,6 +121,10 @@ impl Session {
         if let Err(errors) = limits::with_stack(|| self.execute(source, &mut reply)) {
             reply.errors.add(errors);
         }
+        // What was computed on the way to a limit would count against the next entry.
+        if reply.errors.is_fatal() {
+            limits::with_stack(|| self.forget_values());
+        }
         reply.warnings.splice(..0, self.take_warnings());
         reply
     }
@@ -129,7 +133,7 @@ impl Session {
         if self.sets_secret_variable(&source.text) {
             source.whole().conceal();
         }
-        match parse_entry(source).inspect_err(|_| conceal_if_suspect(source.whole()))? {
+        match parse_entry(source).inspect_err(|_| conceal_broken_entry(source))? {
             Entry::Empty => Ok(()),
             Entry::Expression(formula) => {
                 Ok(reply.add_value(&self.evaluate(&formula)?, &formula.span(), self.options.format)?)
@@ -221,5 +225,25 @@ impl Session {
     /// The address that `:scope` has moved to.
     pub(crate) fn scope(&self) -> Option<String> {
         self.scope.as_ref().map(|scope| scope.span().text().to_owned())
+    }
+}
+
+fn conceal_broken_entry(source: &Rc<Source>) {
+    conceal_if_suspect(source.whole());
+    // A mistake can end a block early, before the line that says it is sensitive.
+    let is_cut_short = source.text.trim_start().starts_with("variable") && !source.text.trim_end().ends_with('}');
+    if let Some(start) = source.text.find("default").filter(|_| is_cut_short) {
+        source.span(Range::new(start, source.text.len())).conceal();
+    }
+}
+
+/// Freeing nested syntax and values recurses as deeply as making them did.
+impl Drop for Session {
+    fn drop(&mut self) {
+        limits::with_stack(|| {
+            self.forget_values();
+            self.folder = Rc::new(Folder::empty(self.folder.files.clone()));
+            (self.overlay, self.scope) = (Overlay::new(self.folder.root.clone()), None);
+        });
     }
 }

@@ -2,8 +2,9 @@
 
 use super::options::Format;
 use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::limits;
 use crate::value::Value;
-use crate::value::json::{self, Escapes, Gap};
+use crate::value::json::{self, Escapes, GAPS_WITH_PATHS, Gap};
 
 /// What came of running some text in a [`Session`](super::Session).
 #[derive(Debug, Default)]
@@ -78,6 +79,7 @@ impl Reply {
                 text
             }
         };
+        limits::check_text(text.len()).map_err(|limit| Diagnostic::from(limit).at(span.clone()))?;
         self.answers.push(Answer { text, is_code: format != Format::Raw });
         Ok(())
     }
@@ -105,12 +107,11 @@ fn raw_text(value: &Value) -> Result<String, Diagnostic> {
 }
 
 fn describe_gaps(gaps: &[Gap], start: fn(String) -> Diagnostic, consequence: &str) -> Diagnostic {
-    const MOST_NAMED: usize = 10;
-    let mut lines = gaps.iter().take(MOST_NAMED).map(|Gap { path, reason }| match path.is_empty() {
+    let mut lines = gaps.iter().take(GAPS_WITH_PATHS).map(|Gap { path, reason }| match path.is_empty() {
         true => format!("the answer is {reason}"),
         false => format!("the answer's {path} is {reason}"),
     });
     let first = start(format!("{}, {consequence}", lines.next().unwrap_or_default()));
-    let rest = (gaps.len() > MOST_NAMED).then(|| format!("and {} more parts", gaps.len() - MOST_NAMED));
+    let rest = (gaps.len() > GAPS_WITH_PATHS).then(|| format!("and {} more parts", gaps.len() - GAPS_WITH_PATHS));
     lines.chain(rest).fold(first, Diagnostic::note)
 }

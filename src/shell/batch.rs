@@ -14,7 +14,6 @@ pub struct Batch<'a> {
     session: &'a mut Session,
     output: &'a mut Output,
     keeps_going: bool,
-    has_failed: bool,
     /// For `tfsh console`, which holds each answer back in case it is not the last.
     held: Option<Vec<Answer>>,
 }
@@ -24,7 +23,7 @@ type Step = io::Result<ControlFlow<()>>;
 
 impl<'a> Batch<'a> {
     pub fn new(session: &'a mut Session, output: &'a mut Output, keeps_going: bool, prints_last_only: bool) -> Self {
-        Self { session, output, keeps_going, has_failed: false, held: prints_last_only.then(blank_answer) }
+        Self { session, output, keeps_going, held: prints_last_only.then(blank_answer) }
     }
 
     pub fn run_text(&mut self, name: &str, text: &str) -> Step {
@@ -85,7 +84,7 @@ impl<'a> Batch<'a> {
 
     fn note_errors(&mut self, errors: &[Diagnostic]) -> Step {
         self.output.report(errors)?;
-        self.has_failed |= !errors.is_empty();
+        self.output.has_failed |= !errors.is_empty();
         Ok(if errors.is_empty() || self.keeps_going { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     }
 
@@ -96,15 +95,15 @@ impl<'a> Batch<'a> {
 
     /// Ends the run, and tells whether all went well.
     pub fn finish(mut self) -> io::Result<bool> {
-        if !self.has_failed || self.keeps_going {
+        if !self.output.has_failed || self.keeps_going {
             let (errors, warnings) = self.session.unclaimed_inputs();
             self.output.report(&warnings)?;
             let _ = self.note_errors(&errors.0)?;
         }
-        if !self.has_failed || self.keeps_going {
+        if !self.output.has_failed || self.keeps_going {
             self.held.iter().flatten().try_for_each(|answer| self.output.answer(answer))?;
         }
-        Ok(!self.has_failed)
+        Ok(!self.output.has_failed)
     }
 }
 

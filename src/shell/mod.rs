@@ -47,7 +47,7 @@ pub fn main() -> ExitCode {
     let succeeded = match outcome.and_then(|succeeded| Ok(output.flush().map(|()| succeeded)?)) {
         Ok(succeeded) => succeeded,
         // Whoever was reading has seen enough.
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => true,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => !output.has_failed,
         Err(Failure::Output(error)) => {
             output.complain(&Diagnostic::error(format!("cannot write the output: {error}")));
             false

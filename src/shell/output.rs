@@ -22,6 +22,8 @@ pub struct Output {
     answers_written: usize,
     look: Look,
     allows_colour: bool,
+    /// An entry has failed, which the status must tell even if the output is closed later.
+    pub has_failed: bool,
 }
 
 impl Output {
@@ -31,6 +33,7 @@ impl Output {
             answers_written: 0,
             look: Look::of(&io::stdout(), allows_colour),
             allows_colour,
+            has_failed: false,
         }
     }
 

@@ -37,8 +37,12 @@ pub fn parse_entry(source: &Rc<Source>) -> Result<Entry, Diagnostic> {
 
 impl<'s> Parser<'s> {
     fn entry(self, input: &'s str) -> Parsed<'s, Entry> {
-        let input = self.skip(input)?;
+        let (whole, input) = (input, self.skip(input)?);
         if input.is_empty() {
+            // A script with such line ends would otherwise pass for one long comment.
+            if let Some(at) = whole.trim_end().find('\r') {
+                return Err(stop(self.expected(&whole[at..], "a line end")));
+            }
             return Ok(("", Entry::Empty));
         }
         if let Some(command) = input.strip_prefix(':') {

@@ -87,7 +87,8 @@ impl<'s> Parser<'s> {
         let mut name = Text::from(word);
         while let Some(after) = self.accept(rest, "::")? {
             let (after, part) = self.name(after, "a function's name")?;
-            name = ecow::eco_format!("{name}::{part}");
+            name.push_str("::");
+            name.push_str(part);
             rest = after;
         }
         let next = self.skip(rest)?;

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Deref;
 use std::rc::Rc;
 
+use super::types::Extent;
 use super::{Text, Type, Value, set_order};
 use crate::limits::{self, Limit};
 
@@ -12,7 +13,8 @@ use crate::limits::{self, Limit};
 pub struct Contents {
     elements: u32,
     text_bytes: u32,
-    depth: u16,
+    /// Of its type, which a null, an unknown or an empty list can grow without holding anything.
+    extent: Extent,
     pub(super) unknowns: bool,
     pub(super) marks: bool,
 }
@@ -25,9 +27,22 @@ impl Contents {
             Value::List(items) | Value::Set(items) | Value::Tuple(items) => items.contents,
             Value::Map(entries) | Value::Object(entries) => entries.contents,
             Value::Marked(marked) => Self { marks: true, ..Self::of(&marked.value) },
-            Value::Unknown(_) => Self { unknowns: true, ..value.open_attributes().map(Self::of).unwrap_or_default() },
-            Value::Null(_) | Value::Bool(_) | Value::Type(_) => Self::default(),
+            Value::Unknown(unknown) => {
+                Self { unknowns: true, ..value.open_attributes().map_or_else(|| Self::typed(&unknown.ty), Self::of) }
+            }
+            Value::Null(ty) => Self::typed(ty),
+            Value::Bool(_) | Value::Type(_) => Self::default(),
         }
+    }
+
+    fn typed(ty: &Type) -> Self {
+        Self { extent: ty.extent(), ..Self::default() }
+    }
+
+    /// The elements of a list, set or map share one type, so it counts once.
+    fn of_type(self, ty: Option<&Type>) -> Self {
+        let Some(Extent { parts, depth }) = ty.map(Type::extent) else { return self };
+        Self { extent: Extent { parts, depth: depth.max(self.extent.depth) }, ..self }
     }
 
     fn text(bytes: usize) -> Self {
@@ -39,7 +54,7 @@ impl Contents {
         let inner = Self::of(element);
         self.elements = self.elements.saturating_add(inner.elements).saturating_add(1);
         self.text_bytes = self.text_bytes.saturating_add(inner.text_bytes);
-        self.depth = self.depth.max(inner.depth.saturating_add(1));
+        self.extent = self.extent.with(inner.extent);
         self.unknowns |= inner.unknowns;
         self.marks |= inner.marks;
     }
@@ -49,9 +64,9 @@ impl Contents {
     }
 
     pub fn check_limits(&self) -> Result<(), Limit> {
-        limits::check_elements(self.elements as usize)?;
+        limits::check_elements(self.elements.max(self.extent.parts) as usize)?;
         limits::check_text(self.text_bytes as usize)?;
-        limits::check_depth(self.depth.into())
+        limits::check_depth(self.extent.depth.into())
     }
 }
 
@@ -79,7 +94,7 @@ impl Sequence {
     fn new(items: Vec<Value>, ty: OnceCell<Type>) -> Rc<Self> {
         let mut contents = Contents::default();
         items.iter().for_each(|item| contents.add(item));
-        Rc::new(Self { items: items.into(), contents, ty })
+        Rc::new(Self { items: items.into(), contents: contents.of_type(ty.get()), ty })
     }
 }
 
@@ -100,7 +115,7 @@ impl Mapping {
             contents.add_key(key);
             contents.add(value);
         }
-        Rc::new(Self { items: entries.into(), contents, ty })
+        Rc::new(Self { items: entries.into(), contents: contents.of_type(ty.get()), ty })
     }
 
     pub fn lookup(&self, key: &str) -> Option<&Value> {

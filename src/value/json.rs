@@ -11,6 +11,9 @@ use super::{Number, NumberError, Path, Text, Value};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{self, Limit};
 
+/// Later gaps are only counted, as their paths could dwarf the value.
+pub const GAPS_WITH_PATHS: usize = 10;
+
 /// A part of a value that JSON cannot hold.
 #[derive(Debug)]
 pub struct Gap {
@@ -73,7 +76,8 @@ impl Encoder {
             }
             let earlier_gaps = self.gaps.len();
             self.value(child);
-            self.gaps[earlier_gaps..].iter_mut().for_each(|gap| gap.path.0.insert(0, value.step_to(position)));
+            let gaps = self.gaps.iter_mut().take(GAPS_WITH_PATHS).skip(earlier_gaps);
+            gaps.for_each(|gap| gap.path.0.insert(0, value.step_to(position)));
         }
         self.out.push(close);
     }

@@ -18,32 +18,50 @@ impl Value {
     /// One line of HCL that, converted to the value's type, gives the value again. Unknown and
     /// marked parts appear as the console's placeholders, which are not HCL.
     pub fn literal(&self) -> String {
-        match self {
-            Value::Null(_) => "null".to_owned(),
-            Value::String(text) => quote_hcl(text),
-            Value::Number(number) if number.is_infinite() => {
-                if number.has_minus_sign() { "-1 / 0" } else { "1 / 0" }.to_owned()
-            }
-            Value::List(items) | Value::Set(items) | Value::Tuple(items) => {
-                format!("[{}]", items.iter().map(Value::literal).collect::<Vec<_>>().join(", "))
-            }
-            Value::Map(entries) | Value::Object(entries) if entries.is_empty() => "{}".to_owned(),
-            Value::Map(entries) | Value::Object(entries) => {
-                let pairs = entries.iter().map(|(key, value)| {
-                    let key = if is_identifier(key) && key != "for" { key.to_string() } else { quote_hcl(key) };
-                    format!("{key} = {}", value.literal())
-                });
-                format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
-            }
-            _ if !self.is_known() => UNKNOWN.to_owned(),
-            _ => self.console_text(),
-        }
+        let mut out = String::new();
+        push_literal(&mut out, self, usize::MAX);
+        out
     }
 
-    /// [`Value::literal`], cut short for a message or a table.
+    /// [`Value::literal`], cut short for a message.
     pub fn brief(&self) -> String {
-        shortened(self.literal(), 60)
+        self.literal_within(60)
     }
+
+    /// [`Value::literal`], cut short to this many characters.
+    pub fn literal_within(&self, longest: usize) -> String {
+        let mut out = String::new();
+        push_literal(&mut out, self, (longest + 1) * char::MAX_LEN_UTF8);
+        shortened(out, longest)
+    }
+}
+
+/// Leaves out what would start after `enough` bytes.
+fn push_literal(out: &mut String, value: &Value, enough: usize) {
+    let (open, close) = match value {
+        Value::Null(_) => return out.push_str("null"),
+        Value::String(text) => return out.push_str(&quote_hcl(&text[..text.floor_char_boundary(enough)])),
+        Value::Number(number) if number.is_infinite() => {
+            return out.push_str(if number.has_minus_sign() { "-1 / 0" } else { "1 / 0" });
+        }
+        Value::List(_) | Value::Set(_) | Value::Tuple(_) => ("[", "]"),
+        Value::Map(entries) | Value::Object(entries) if entries.is_empty() => ("{", "}"),
+        Value::Map(_) | Value::Object(_) => ("{ ", " }"),
+        _ if !value.is_known() => return out.push_str(UNKNOWN),
+        _ => return push_value(out, value, 0),
+    };
+    out.push_str(open);
+    for (position, child) in value.children().enumerate() {
+        if out.len() > enough {
+            break;
+        }
+        out.push_str(if position == 0 { "" } else { ", " });
+        if let Some((key, _)) = value.entries().and_then(|entries| entries.get(position)) {
+            out.extend([&if is_identifier(key) && key != "for" { key.to_string() } else { quote_hcl(key) }, " = "]);
+        }
+        push_literal(out, child, enough);
+    }
+    out.push_str(close);
 }
 
 /// The text, with `…` in place of whatever passes `longest` characters.
@@ -57,8 +75,11 @@ pub fn shortened(mut text: String, longest: usize) -> String {
 }
 
 fn new_line(out: &mut String, indent: usize) {
-    out.push('\n');
-    out.extend(std::iter::repeat_n(' ', indent));
+    // Indents can dwarf the value itself. An answer this long is refused, so they no longer matter.
+    if out.len() <= crate::limits::TEXT_BYTES {
+        out.push('\n');
+        out.extend(std::iter::repeat_n(' ', indent));
+    }
 }
 
 fn push_value(out: &mut String, value: &Value, indent: usize) {

@@ -1,6 +1,7 @@
 //! Types, and type constraints, which add optional attributes to them.
 
 use std::fmt;
+use std::ops::Deref;
 use std::rc::Rc;
 
 use super::text::{is_identifier, quote_hcl};
@@ -17,11 +18,49 @@ pub enum Type {
     List(Rc<Type>),
     Set(Rc<Type>),
     Map(Rc<Type>),
-    Tuple(Rc<Vec<Type>>),
+    Tuple(Rc<Members<Type>>),
     /// Sorted by name.
-    Object(Rc<Vec<Attribute>>),
+    Object(Rc<Members<Attribute>>),
     /// The type of what `type()` returns.
     Type,
+}
+
+/// The positions or attributes of a type, measured when it is built.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Members<T> {
+    extent: Extent,
+    items: Vec<T>,
+}
+
+impl<T> Deref for Members<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+/// The size of a type if it were written out. Shared parts can make that far more than its memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Extent {
+    pub parts: u32,
+    pub depth: u16,
+}
+
+impl Extent {
+    /// This with one more part directly inside it.
+    pub fn with(self, part: Extent) -> Self {
+        Self {
+            parts: self.parts.saturating_add(part.parts).saturating_add(1),
+            depth: self.depth.max(part.depth.saturating_add(1)),
+        }
+    }
+
+    /// A long name counts as several parts.
+    fn with_attribute(self, attribute: &Attribute) -> Self {
+        let name = u32::try_from(attribute.name.len() / 32).unwrap_or(u32::MAX);
+        Self { parts: self.parts.saturating_add(name), ..self }.with(attribute.ty.extent())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -63,7 +102,9 @@ impl Type {
     }
 
     pub fn tuple(elements: impl IntoIterator<Item = Type>) -> Self {
-        Self::Tuple(Rc::new(elements.into_iter().collect()))
+        let items: Vec<Type> = elements.into_iter().collect();
+        let extent = items.iter().map(Type::extent).fold(Extent::default(), Extent::with);
+        Self::Tuple(Rc::new(Members { extent, items }))
     }
 
     /// An object type. The names must be distinct.
@@ -73,7 +114,17 @@ impl Type {
 
     pub fn with_attributes(mut attributes: Vec<Attribute>) -> Self {
         attributes.sort_by(|a, b| a.name.cmp(&b.name));
-        Self::Object(Rc::new(attributes))
+        let extent = attributes.iter().fold(Extent::default(), Extent::with_attribute);
+        Self::Object(Rc::new(Members { extent, items: attributes }))
+    }
+
+    pub(super) fn extent(&self) -> Extent {
+        match self {
+            Self::List(element) | Self::Set(element) | Self::Map(element) => Extent::default().with(element.extent()),
+            Self::Tuple(members) => members.extent,
+            Self::Object(members) => members.extent,
+            _ => Extent::default(),
+        }
     }
 
     pub fn is_any(&self) -> bool {

@@ -89,7 +89,9 @@ impl Scope for Variables<'_> {
     fn function(&self, name: &str, span: &dyn Fn() -> Span) -> Result<Callee, Diagnostic> {
         let callee = self.outer.function(name, span)?;
         let refusal = match callee {
-            Callee::BuiltIn(function) if function.name.starts_with("template") => "a template cannot call",
+            Callee::BuiltIn(function) if function.name.starts_with("template") => {
+                "templates have a nesting limit of one, so a template cannot call"
+            }
             Callee::BuiltIn(function) if function.name.starts_with("file") && !self.reads_files => {
                 "a template in a string may not read files, so it cannot call"
             }

@@ -65,7 +65,9 @@ fn session_options(invocation: &Invocation) -> Result<Options, Diagnostic> {
 fn read(name: &str) -> Result<Rc<Source>, Diagnostic> {
     match lesson(name).filter(|_| !Path::new(name).exists()) {
         Some(text) => Ok(Source::new(format!("lesson {name}"), text)),
-        None => Ok(Source::new(name, std::fs::read_to_string(name).map_err(|error| unreadable(name, &error))?)),
+        None => {
+            Ok(Source::new(name, crate::config::read_text(name.as_ref()).map_err(|error| unreadable(name, &error))?))
+        }
     }
 }
 

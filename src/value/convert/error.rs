@@ -12,6 +12,8 @@ pub enum Problem {
     /// A string that does not spell a number or a bool.
     Spelling,
     OutOfRange,
+    /// With its defaults filled in.
+    TooLarge(Limit),
     NoCommonType,
     Missing(Text),
 }
@@ -104,6 +106,7 @@ impl Mismatch {
         let (needed, fault, path) = (self.needed(), self.fault(), &self.path);
         let is_address = !subject.contains(' ');
         let error = match () {
+            () if let Problem::TooLarge(limit) = self.problem => limit.into(),
             () if self.problem == Problem::OutOfRange => Limit::Exponent.into(),
             () if self.path_is_cut => Diagnostic::error(format!("part of {subject} needs {needed}, but it {fault}")),
             () if path.is_empty() => Diagnostic::error(format!("{subject} needs {needed}, but this {fault}")),

@@ -33,6 +33,7 @@ pub fn convert_noting(value: &Value, to: &Type, changes: Option<&mut Vec<Change>
 pub fn apply_constraint(value: &Value, to: &Type, changes: Option<&mut Vec<Change>>) -> Converted {
     let mut converter = Converter::new(changes);
     let filled = converter.fill_defaults(value, to);
+    filled.check_limits().map_err(|limit| Mismatch::new(value, to, Problem::TooLarge(limit)))?;
     converter.convert_whole(&filled, to)
 }
 

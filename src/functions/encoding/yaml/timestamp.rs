@@ -14,7 +14,7 @@ pub fn standard_form(text: &str) -> Option<String> {
     let unzoned = preceded(take_while1(|c| c == ' '), (clock, success(0)));
     let time = alt((zoned, unzoned, success(((0, 0, 0), 0))));
     let (_, ((year, month, day), ((hour, minute, second), offset))) = all_consuming((date, time)).parse(text).ok()?;
-    jiff::civil::Date::new(year, month as i8, day as i8).ok()?;
+    chrono::NaiveDate::from_ymd_opt(year.into(), month as u32, day as u32)?;
     let zone = match offset {
         0 => "Z".to_owned(),
         _ => format!("{}{:02}:{:02}", if offset < 0 { '-' } else { '+' }, offset.abs() / 60, offset.abs() % 60),
