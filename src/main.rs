@@ -1,5 +1,6 @@
+/// Evaluation makes many small, short-lived allocations, which mimalloc serves faster than the system's allocator.
 #[global_allocator]
-static ALLOCATOR: tfsh::Metered<std::alloc::System> = tfsh::Metered(std::alloc::System);
+static ALLOCATOR: tfsh::Metered<mimalloc::MiMalloc> = tfsh::Metered(mimalloc::MiMalloc);
 
 fn main() -> std::process::ExitCode {
     tfsh::main()

@@ -43,7 +43,9 @@ pub fn type_from_json(raw: &Value) -> Result<Type, String> {
 /// Gives a decoded JSON value its declared type. The error is the path to the part that does not fit.
 pub fn with_type(raw: &Value, ty: &Type) -> Result<Value, String> {
     let each = |types: &mut dyn Iterator<Item = &Type>| {
-        raw.children().zip(types).map(|(child, ty)| with_type(child, ty)).collect::<Result<Vec<Value>, String>>()
+        let mut typed = Vec::with_capacity(raw.children().size_hint().0);
+        raw.children().zip(types).try_for_each(|(child, ty)| with_type(child, ty).map(|child| typed.push(child)))?;
+        Ok::<_, String>(typed)
     };
     let elements = |element: &Type| {
         let items = each(&mut std::iter::repeat(element))?;
@@ -52,6 +54,7 @@ pub fn with_type(raw: &Value, ty: &Type) -> Result<Value, String> {
     };
     match (raw, ty) {
         (Value::Null(_), _) => Ok(Value::Null(ty.clone())),
+        (Value::String(_), Type::String) => Ok(raw.clone()),
         (_, Type::Any) => match (raw.get("value"), raw.get("type").map(type_from_json)) {
             (Some(value), Some(Ok(ty))) => with_type(value, &ty),
             _ => Err(String::new()),

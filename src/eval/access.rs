@@ -17,7 +17,12 @@ impl Evaluator<'_> {
             return self.steps(value, steps, earlier_errors);
         };
         if let Some((_, value)) = self.bindings.iter().rev().find(|(bound, _)| bound == name) {
-            return self.steps(value.clone(), steps, earlier_errors);
+            // Attributes that are simply there are followed without copying what holds them.
+            let (mut value, mut rest) = (value, steps);
+            while let Some(inner) = rest.first().and_then(|step| value.get(step.attribute()?)) {
+                (value, rest) = (inner, &rest[1..]);
+            }
+            return if rest.is_empty() { Ok(value.clone()) } else { self.steps(value.clone(), rest, earlier_errors) };
         }
         match self.scope.lookup(Reference { root: name, root_range: root.range, steps }, &self.span(root.range)) {
             Ok((value, taken)) => self.steps(value, &steps[taken..], earlier_errors),

@@ -70,7 +70,13 @@ impl<'a> Evaluator<'a> {
         Errors(errors).or(value)
     }
 
+    /// Most nodes are literals, which need not pay for the large frame of [`Self::compute`].
+    #[inline(always)]
     fn eval(&mut self, expr: &Expr) -> Evaluated {
+        if let Kind::Literal(value) = &expr.kind { Ok(value.clone()) } else { self.compute(expr) }
+    }
+
+    fn compute(&mut self, expr: &Expr) -> Evaluated {
         let value = match &expr.kind {
             Kind::Literal(value) => return Ok(value.clone()),
             Kind::Name(_) => return self.access(expr, &[]),
@@ -132,17 +138,15 @@ impl<'a> Evaluator<'a> {
 
     /// Records an error, and gives the unknown that stands in for the failed value.
     pub fn fail(&mut self, error: Diagnostic) -> Evaluated {
-        // A loop that fails this often would fill the memory with errors, so the first ends it.
-        const MOST_KEPT: usize = 100_000;
         const STEPS_PER_ERROR: usize = 4;
         if error.is_fatal() {
             return Err(error);
         }
-        if self.errors.len() >= MOST_KEPT {
-            return Err(self.errors.swap_remove(0));
-        }
         limits::spend(STEPS_PER_ERROR)?;
-        self.errors.push(error);
+        // A loop may fail for millions of elements. Past the first many, an earlier error stands for the new one.
+        const MOST_KEPT: usize = 100_000;
+        let earlier = self.errors.last().filter(|_| self.errors.len() >= MOST_KEPT).cloned();
+        self.errors.push(earlier.unwrap_or(error));
         Ok(Value::dynamic())
     }
 
@@ -150,6 +154,7 @@ impl<'a> Evaluator<'a> {
         errors.into_iter().try_fold(Value::dynamic(), |_, error| self.fail(error))
     }
 
+    #[inline(always)]
     fn within(&self, check: Result<(), Limit>, range: Range) -> Evaluated<()> {
         check.map_err(|limit| Diagnostic::from(limit).at(self.span(range)))
     }
@@ -167,20 +172,27 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Converts a value, or records why it does not convert and gives `None`.
+    #[inline(always)]
     fn convert(&mut self, value: Value, to: &Type, range: Range, purpose: Purpose) -> Evaluated<Option<Value>> {
         match (&value, to) {
             (Value::Number(_), Type::Number) | (Value::String(_), Type::String) | (Value::Bool(_), Type::Bool) => {
                 Ok(Some(value))
             }
             (_, Type::Any) => Ok(Some(value)),
-            _ => match self.try_convert(&value, to, range, purpose) {
-                Ok(converted) => Ok(Some(self.derived(converted, [&value]))),
-                Err(mismatch) => self.fail(mismatch.report(&purpose.to_string(), Some(self.span(range)))).map(|_| None),
-            },
+            _ => self.convert_other(&value, to, range, purpose),
+        }
+    }
+
+    #[inline(never)]
+    fn convert_other(&mut self, value: &Value, to: &Type, range: Range, purpose: Purpose) -> Evaluated<Option<Value>> {
+        match self.try_convert(value, to, range, purpose) {
+            Ok(converted) => Ok(Some(self.derived(converted, [value]))),
+            Err(mismatch) => self.fail(mismatch.report(&purpose.to_string(), Some(self.span(range)))).map(|_| None),
         }
     }
 
     /// Like [`Self::convert`], for a place that takes no null.
+    #[inline(always)]
     fn require(&mut self, value: Value, to: &Type, range: Range, purpose: Purpose) -> Evaluated<Option<Value>> {
         if value.is_null() {
             return self.refuse_null(to, range, purpose).map(|_| None);
@@ -194,11 +206,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// For `:why`: the new unknowns in `result` are due to the unknowns in `inputs`.
+    #[inline(always)]
     pub fn derived<'v>(&self, result: Value, inputs: impl IntoIterator<Item = &'v Value>) -> Value {
-        if self.trace.is_none() || result.is_wholly_known() {
-            return result;
-        }
-        let inherited = std::cell::LazyCell::new(|| Value::tuple(inputs.into_iter().cloned()).origins(Trait::Unknown));
-        result.rewrite_origins(Trait::Unknown, &mut |own| Origins::clone(if own.is_empty() { &inherited } else { own }))
+        if self.trace.is_none() { result } else { inherit_origins(&result, &mut inputs.into_iter()) }
     }
+}
+
+#[cold]
+fn inherit_origins(result: &Value, inputs: &mut dyn Iterator<Item = &Value>) -> Value {
+    let inherited = std::cell::LazyCell::new(|| Value::tuple(inputs.cloned()).origins(Trait::Unknown));
+    result.rewrite_origins(Trait::Unknown, &mut |own| Origins::clone(if own.is_empty() { &inherited } else { own }))
 }

@@ -53,12 +53,22 @@ impl Evaluator<'_> {
         let mut left = self.operand(first)?;
         for (operator, expr) in links {
             let (first_error, right) = (left.first_error, self.operand(expr)?);
-            left =
-                Operand { value: self.binary(*operator, left, right)?, range: first.range.to(expr.range), first_error };
+            let range = first.range.to(expr.range);
+            let value = match (&left.value, &right.value) {
+                // With nothing to convert, unmark or take back, the operator applies at once.
+                (Value::Number(_), Value::Number(_))
+                    if self.errors.len() == first_error && !matches!(operator, Operator::And | Operator::Or) =>
+                {
+                    self.apply(*operator, &left.value, &right.value, range)?
+                }
+                _ => self.binary(*operator, left, right)?,
+            };
+            left = Operand { value, range, first_error };
         }
         Ok(left.value)
     }
 
+    #[inline(never)]
     fn binary(&mut self, operator: Operator, left: Operand, right: Operand) -> Evaluated {
         use Operator::*;
         let (operand_type, result_type) = match operator {
@@ -88,21 +98,29 @@ impl Evaluator<'_> {
         } else if let Equal | NotEqual = operator {
             let (a, b) = (marks.take_deep(a.clone()), marks.take_deep(b.clone()));
             self.note_unlike_types(operator, [&a, &b], &marks, whole);
-            a.equals(&b).map(|equal| equal == (operator == Equal)).into()
+            self.apply(operator, &a, &b, whole)?
         } else if a.is_null() || b.is_null() {
             self.refuse_null(&operand_type, if a.is_null() { left.range } else { right.range }, purpose)?;
             return Ok(Value::unknown(result_type));
         } else {
-            match operator {
-                Or | And => Value::Bool(operator == And),
-                Less | LessOrEqual | Greater | GreaterOrEqual => compare(operator, &a, &b).into(),
-                _ => match self.arithmetic(operator, &a, &b, whole)? {
-                    Some(number) => number,
-                    None => return Ok(Value::unknown(result_type)),
-                },
+            let result = self.apply(operator, &a, &b, whole)?;
+            if self.errors.len() > left.first_error {
+                return Ok(result);
             }
+            result
         };
         Ok(self.derived(result, [&a, &b]).with_marks(&marks))
+    }
+
+    /// The operator on converted, unmarked operands, of which neither settles `&&` or `||`.
+    fn apply(&mut self, operator: Operator, a: &Value, b: &Value, whole: Range) -> Evaluated {
+        use Operator::*;
+        Ok(match operator {
+            Or | And => Value::Bool(operator == And),
+            Equal | NotEqual => a.equals(b).map(|equal| equal == (operator == Equal)).into(),
+            Less | LessOrEqual | Greater | GreaterOrEqual => compare(operator, a, b).into(),
+            _ => self.arithmetic(operator, a, b, whole)?.unwrap_or_else(|| Value::unknown(Type::Number)),
+        })
     }
 
     /// The answer of `||` or `&&` if one side settles it, in which case the other side's errors go.

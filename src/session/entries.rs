@@ -52,7 +52,7 @@ impl Entries {
         self.text.reserve(line.len() + 1);
         self.text.extend([line.strip_suffix('\r').unwrap_or(line), "\n"]);
         if start > 0 || !takes_file_name(line) {
-            self.scanner.scan_line(&self.text[start..], |_, _| {});
+            self.scanner.skim_line(&self.text[start..]);
         }
         if self.scanner.wants_more() { None } else { self.finish() }
     }

@@ -40,6 +40,9 @@ impl<'s> Parser<'s> {
 
     fn operand(self, input: &'s str) -> Parsed<'s, Expr> {
         let (rest, term) = self.term(self.skip(input)?)?;
+        if !matches!(self.skip(rest)?.as_bytes().first(), Some(b'.' | b'[')) {
+            return Ok((rest, term));
+        }
         let (rest, steps) = self.steps(rest)?;
         let Some(last) = steps.last() else { return Ok((rest, term)) };
         let range = term.range.to(last.range);
@@ -212,17 +215,22 @@ impl<'s> Parser<'s> {
     }
 }
 
+#[inline(always)]
 fn operator(input: &str) -> Option<(&str, Operator, u8)> {
-    if !input.starts_with(['+', '-', '*', '/', '%', '=', '!', '<', '>', '&', '|']) || input.starts_with("//") {
-        return None;
+    match input.as_bytes() {
+        [b'/', b'/', ..] => None,
+        [first @ (b'+' | b'-' | b'*' | b'/' | b'%' | b'=' | b'!' | b'<' | b'>' | b'&' | b'|'), ..] => {
+            let mut rows = Operator::TABLE.iter().filter(|row| row.1.as_bytes()[0] == *first);
+            rows.find_map(|&(operator, symbol, rank)| Some((input.strip_prefix(symbol)?, operator, rank)))
+        }
+        _ => None,
     }
-    Operator::TABLE.iter().find_map(|&(operator, symbol, rank)| Some((input.strip_prefix(symbol)?, operator, rank)))
 }
 
 /// All that could belong to a number, so that `1.2.3` is one bad token. It never ends in a dot.
 fn number_token(input: &str) -> Parsed<'_, &str> {
-    let (rest, whole) = digit1(input)?;
-    if !rest.starts_with(['.', 'e', 'E']) {
+    let (whole, rest) = input.split_at(input.bytes().take_while(u8::is_ascii_digit).count());
+    if !whole.is_empty() && !matches!(rest.as_bytes().first(), Some(b'.' | b'e' | b'E')) {
         return Ok((rest, whole));
     }
     let more = (many0_count(char('.')), opt((one_of("eE"), opt(one_of("+-")))), digit1);

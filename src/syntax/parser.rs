@@ -76,12 +76,14 @@ impl<'s> Parser<'s> {
         self.range(input, &input[word.unwrap_or_else(|_| input.ceil_char_boundary(1.min(input.len())))..])
     }
 
+    #[cold]
     pub fn error(self, range: Range, summary: impl Into<String>) -> Diagnostic {
         Diagnostic::error(summary).at(self.source.span(range))
     }
 
     /// The error for finding something else at the start of `input`. It never repeats a name or a
     /// number, since a line that cannot be parsed may hold a secret.
+    #[cold]
     pub fn expected(self, input: &str, wanted: &str) -> Diagnostic {
         let found = match input.chars().next() {
             None => "the input ends".to_owned(),
@@ -114,7 +116,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Skips blank space and comments, and line ends where they mean nothing.
-    #[inline]
+    #[inline(always)]
     pub fn skip(self, input: &'s str) -> Result<&'s str, Stop> {
         let input = input.strip_prefix(' ').unwrap_or(input);
         match input.as_bytes().first() {
@@ -123,34 +125,38 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn skip_more(self, mut input: &'s str) -> Result<&'s str, Stop> {
+    fn skip_more(&self, mut input: &'s str) -> Result<&'s str, Stop> {
         loop {
-            input = input.trim_start_matches([' ', '\t']);
-            if let Some(comment) = input.strip_prefix("/*") {
-                let unclosed =
-                    |_: Stop| stop(self.error(self.range(input, comment), "this comment has no closing `*/`"));
-                (input, _) = (take_until("*/"), tag("*/")).parse_complete(comment).map_err(unclosed)?;
-            } else if self.spans_lines
-                && let Ok((rest, _)) = newline(input)
-            {
-                input = rest;
-            } else {
-                return Ok(input);
-            }
+            input = match input.as_bytes() {
+                [b' ' | b'\t', ..] => &input[1..],
+                [b'\n', ..] if self.spans_lines => &input[1..],
+                [b'\r', b'\n', ..] | [b'#', ..] | [b'/', b'/', ..] if self.spans_lines => newline(input)?.0,
+                [b'/', b'*', ..] => self.block_comment(input)?.0,
+                _ => return Ok(input),
+            };
         }
     }
 
+    #[cold]
+    fn block_comment(self, input: &'s str) -> Parsed<'s, &'s str> {
+        let unclosed = |_: Stop| stop(self.error(self.range(input, &input[2..]), "this comment has no closing `*/`"));
+        recognize((tag("/*"), take_until("*/"), tag("*/"))).parse_complete(input).map_err(unclosed)
+    }
+
     /// The input after `symbol`, if that comes next.
+    #[inline(always)]
     pub fn accept(self, input: &'s str, symbol: &str) -> Result<Option<&'s str>, Stop> {
         Ok(self.skip(input)?.strip_prefix(symbol))
     }
 
+    #[inline(always)]
     pub fn require(self, input: &'s str, symbol: &str, wanted: &str) -> Result<&'s str, Stop> {
         let input = self.skip(input)?;
         input.strip_prefix(symbol).ok_or_else(|| stop(self.expected(input, wanted)))
     }
 
     /// Requires the bracket that matches the one at the start of `opened`.
+    #[inline(always)]
     pub fn close(self, input: &'s str, symbol: &str, wanted: &str, opened: &str) -> Result<&'s str, Stop> {
         let input = self.skip(input)?;
         input.strip_prefix(symbol).ok_or_else(|| match input {
@@ -178,6 +184,10 @@ impl<'s> Parser<'s> {
 }
 
 pub(super) fn identifier(input: &str) -> Parsed<'_, &str> {
+    let ascii = input.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
+    if input.starts_with(|c: char| c.is_ascii_alphabetic()) && input.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
+        return Ok((&input[ascii..], &input[..ascii]));
+    }
     recognize((satisfy(starts_identifier), take_while(continues_identifier))).parse_complete(input)
 }
 

@@ -42,7 +42,26 @@ impl Scanner {
     }
 
     /// Reads one line, and hands each stretch of it to `emit` in order.
-    pub fn scan_line<'a>(&mut self, line: &'a str, mut emit: impl FnMut(Token, &'a str)) {
+    pub fn scan_line<'a>(&mut self, line: &'a str, emit: impl FnMut(Token, &'a str)) {
+        self.scan(line, Self::code, emit);
+    }
+
+    /// Reads one line only for what it opens and closes.
+    pub fn skim_line(&mut self, line: &str) {
+        let matters = |byte: u8| matches!(byte, b'"' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'#' | b'/' | b'<');
+        let code = |scanner: &mut Self, rest: &str| match rest.bytes().position(matters) {
+            Some(at) => (Token::Other, at + scanner.code(&rest[at..]).1),
+            None => (Token::Other, rest.len()),
+        };
+        self.scan(line, code, |_, _| {});
+    }
+
+    fn scan<'a>(
+        &mut self,
+        line: &'a str,
+        code: impl Fn(&mut Self, &str) -> (Token, usize),
+        mut emit: impl FnMut(Token, &'a str),
+    ) {
         if matches!(self.open.last(), Some(Open::Heredoc(marker)) if marker == line.trim()) {
             self.open.pop();
             return emit(Token::Text, line);
@@ -53,7 +72,7 @@ impl Scanner {
                 Some(Open::Comment) => (Token::Comment, self.comment(rest)),
                 Some(Open::Quote) => self.text(rest.as_bytes(), true),
                 Some(Open::Heredoc(_)) => self.text(rest.as_bytes(), false),
-                _ => self.code(rest),
+                _ => code(self, rest),
             };
             let (stretch, after) = rest.split_at(rest.ceil_char_boundary(length.min(rest.len())));
             emit(token, stretch);

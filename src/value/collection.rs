@@ -20,18 +20,28 @@ pub struct Contents {
 }
 
 impl Contents {
+    #[inline(always)]
     pub(super) fn of(value: &Value) -> Self {
         match value {
             Value::String(text) => Self::text(text.len()),
             Value::Number(number) => Self::text(number.weight()),
             Value::List(items) | Value::Set(items) | Value::Tuple(items) => items.contents,
             Value::Map(entries) | Value::Object(entries) => entries.contents,
+            Value::Bool(_) => Self::default(),
+            _ => Self::of_rare(value),
+        }
+    }
+
+    /// Apart from [`Self::of`], which could not be inlined if it called itself.
+    #[inline(never)]
+    fn of_rare(value: &Value) -> Self {
+        match value {
             Value::Marked(marked) => Self { marks: true, ..Self::of(&marked.value) },
             Value::Unknown(unknown) => {
                 Self { unknowns: true, ..value.open_attributes().map_or_else(|| Self::typed(&unknown.ty), Self::of) }
             }
             Value::Null(ty) => Self::typed(ty),
-            Value::Bool(_) | Value::Type(_) => Self::default(),
+            _ => Self::default(),
         }
     }
 
@@ -50,6 +60,7 @@ impl Contents {
     }
 
     /// Counts one more element of a collection.
+    #[inline]
     pub fn add(&mut self, element: &Value) {
         let inner = Self::of(element);
         self.elements = self.elements.saturating_add(inner.elements).saturating_add(1);
@@ -98,10 +109,16 @@ impl Sequence {
     }
 }
 
+/// Byte order. Keys are short and differ early, so a plain loop beats a call to `memcmp`.
+#[inline]
+pub(super) fn key_order(a: &str, b: &str) -> std::cmp::Ordering {
+    a.bytes().zip(b.bytes()).find(|(a, b)| a != b).map_or(a.len().cmp(&b.len()), |(a, b)| a.cmp(&b))
+}
+
 impl Mapping {
     fn new(mut entries: Vec<(Text, Value)>, ty: OnceCell<Type>) -> Rc<Self> {
-        if !entries.is_sorted_by(|a, b| a.0.as_str() < b.0.as_str()) {
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
+        if !entries.is_sorted_by(|a, b| key_order(&a.0, &b.0).is_lt()) {
+            entries.sort_by(|a, b| key_order(&a.0, &b.0));
             entries.dedup_by(|later, earlier| {
                 let repeats = later.0 == earlier.0;
                 if repeats {
@@ -119,7 +136,7 @@ impl Mapping {
     }
 
     pub fn lookup(&self, key: &str) -> Option<&Value> {
-        self.binary_search_by(|entry| entry.0.as_str().cmp(key)).ok().map(|at| &self[at].1)
+        self.binary_search_by(|entry| key_order(&entry.0, key)).ok().map(|at| &self[at].1)
     }
 }
 
@@ -155,6 +172,7 @@ impl Value {
         Value::list(Type::String, items.into_iter().map(Value::string))
     }
 
+    #[inline]
     fn settled(self, element: &Type) -> Value {
         let settled = match self.bare() {
             _ if element.is_any() => return self,

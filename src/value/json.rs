@@ -1,11 +1,12 @@
 //! Values to and from JSON text.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fmt::{self, Write};
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
+use super::collection::key_order;
 use super::text::{excerpt, normalized};
 use super::{Number, NumberError, Path, Text, Value};
 use crate::diagnostic::Diagnostic;
@@ -91,7 +92,8 @@ impl Encoder {
         };
         self.out.push('"');
         let mut written = 0;
-        for (at, c) in text.char_indices().filter(|(_, c)| is_escaped(*c)) {
+        let is_plain = text.bytes().all(|byte| byte.is_ascii() && !is_escaped(byte.into()));
+        for (at, c) in text.char_indices().take_while(|_| !is_plain).filter(|(_, c)| is_escaped(*c)) {
             self.out.push_str(&text[written..at]);
             written = at + c.len_utf8();
             match "\"\\\u{8}\u{c}\n\r\t".find(c) {
@@ -99,7 +101,8 @@ impl Encoder {
                 None => write!(self.out, "\\u{:04x}", u32::from(c)).unwrap_or_default(),
             }
         }
-        self.out.extend([&text[written..], "\""]);
+        self.out.push_str(&text[written..]);
+        self.out.push('"');
     }
 }
 
@@ -160,6 +163,8 @@ fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
 struct Reading {
     has_quirks: bool,
     elements: Cell<usize>,
+    /// The members of the objects under way, so that each object is allocated once, at its final size.
+    members: RefCell<Vec<(Text, Value)>>,
     passed: Cell<Option<Limit>>,
 }
 
@@ -180,6 +185,9 @@ impl Decoder<'_> {
     }
 
     fn name<E: de::Error>(self, key: Text) -> Result<Text, E> {
+        if key.is_ascii() {
+            return Ok(key);
+        }
         match normalized(key.clone()) {
             name if self.reading.has_quirks && name != key => {
                 Err(E::custom(format!("the key {} is not in Unicode's composed form", excerpt(&key))))
@@ -242,15 +250,22 @@ impl<'de> Visitor<'de> for Decoder<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut reader: A) -> Result<Value, A::Error> {
-        let mut entries: Vec<(Text, Value)> = Vec::new();
+        let first = self.reading.members.borrow().len();
         while let Some(key) = reader.next_key_seed(KeyReader)? {
             match key {
-                Key::Name(name) => entries.push((self.name(name)?, reader.next_value_seed(self.inner())?)),
+                Key::Name(name) => {
+                    let member = (self.name(name)?, reader.next_value_seed(self.inner())?);
+                    self.reading.members.borrow_mut().push(member);
+                }
                 Key::NumberFollows => return self.number(Number::parse(&reader.next_value::<String>()?)),
             }
         }
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
-        match entries.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1.ty() != pair[1].1.ty()) {
+        let mut entries: Vec<(Text, Value)> = self.reading.members.borrow_mut().drain(first..).collect();
+        entries.sort_by(|a, b| key_order(&a.0, &b.0));
+        match entries
+            .windows(2)
+            .find(|pair| key_order(&pair[0].0, &pair[1].0).is_eq() && pair[0].1.ty() != pair[1].1.ty())
+        {
             Some(pair) => Err(de::Error::custom(format!("the key {} repeats with another type", excerpt(&pair[0].0)))),
             None => Ok(Value::object(entries)),
         }

@@ -41,17 +41,25 @@ impl Marks {
     }
 
     /// Moves the value's own marks into this set, and returns the bare value.
+    #[inline(always)]
     pub fn take(&mut self, value: Value) -> Value {
-        let Value::Marked(marked) = &value else { return value };
+        if let Value::Marked(marked) = &value { self.take_from(marked) } else { value }
+    }
+
+    #[cold]
+    fn take_from(&mut self, marked: &Marked) -> Value {
         self.merge(&marked.marks);
         marked.value.clone()
     }
 
     /// Moves the marks of the value and of everything in it into this set.
+    #[inline(always)]
     pub fn take_deep(&mut self, value: Value) -> Value {
-        if !value.contains_marks() {
-            return value;
-        }
+        if value.contains_marks() { self.take_all(value) } else { value }
+    }
+
+    #[cold]
+    fn take_all(&mut self, value: Value) -> Value {
         self.take(value).map_children(|child| self.take_deep(child.clone()))
     }
 
@@ -61,10 +69,13 @@ impl Marks {
 }
 
 impl Value {
+    #[inline(always)]
     pub fn with_marks(self, marks: &Marks) -> Value {
-        if marks.is_empty() {
-            return self;
-        }
+        if marks.is_empty() { self } else { self.marked(marks) }
+    }
+
+    #[cold]
+    fn marked(self, marks: &Marks) -> Value {
         let mut marks = marks.clone();
         let value = marks.take(self);
         Value::Marked(Rc::new(Marked { value, marks }))

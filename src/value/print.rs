@@ -10,7 +10,7 @@ const UNKNOWN: &str = "(known after apply)";
 impl Value {
     /// The answer as `terraform console` prints it.
     pub fn console_text(&self) -> String {
-        let mut out = String::new();
+        let mut out = String::with_capacity(32);
         push_value(&mut out, self, 0);
         out
     }

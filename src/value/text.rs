@@ -10,9 +10,15 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 pub type Text = ecow::EcoString;
 
 /// Every string, key and attribute name is kept in NFC.
+#[inline]
 pub fn normalized(text: impl Into<Text>) -> Text {
     let text = text.into();
-    if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() }
+    if text.is_ascii() { text } else { composed(text) }
+}
+
+#[inline(never)]
+fn composed(text: Text) -> Text {
+    if is_nfc(&text) { text } else { text.nfc().collect() }
 }
 
 /// What `length` counts.
@@ -41,8 +47,11 @@ pub fn is_printable(c: char) -> bool {
 
 /// Appends the text in quotes, with the escapes of the console's answers, which are Go's.
 pub fn push_quoted(out: &mut String, text: &str) {
+    out.reserve(text.len() + 2);
     out.push('"');
-    for c in text.chars() {
+    let plain = text.bytes().take_while(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\')).count();
+    out.push_str(&text[..plain]);
+    for c in text[plain..].chars() {
         match c {
             '"' | '\\' => out.extend(['\\', c]),
             _ if is_printable(c) => out.push(c),

@@ -17,7 +17,21 @@ pub struct Digits {
 impl Digits {
     /// The digits of `integer / 10^scale`.
     fn of(integer: &UBig, scale: i64) -> Self {
-        let digits = integer.to_string().into_bytes();
+        Self::of_sum(integer.to_string().into_bytes(), 0, scale)
+    }
+
+    /// The digits of `(digits + carry) / 10^scale`.
+    fn of_sum(mut digits: Vec<u8>, mut carry: u64, scale: i64) -> Self {
+        for digit in digits.iter_mut().rev() {
+            if carry == 0 {
+                break;
+            }
+            carry += u64::from(*digit - b'0');
+            (*digit, carry) = (b'0' + (carry % 10) as u8, carry / 10);
+        }
+        if carry > 0 {
+            digits.splice(..0, carry.to_string().into_bytes());
+        }
         Self { point: digits.len() as i64 - scale, digits }.trimmed()
     }
 
@@ -55,15 +69,21 @@ impl Digits {
             let shifted_out = scaled.trailing_zeros().is_some_and(|zeros| zeros < shift);
             let (whole, remainder) = (scaled >> shift).div_rem(&divisor);
             // A final 1 stands for all the digits that were cut off.
-            Self::of(&(whole * 10u8 + u8::from(shifted_out || !remainder.is_zero())), scale + 1)
+            whole * 10u8 + u8::from(shifted_out || !remainder.is_zero())
         };
         let middle = middle * &unit;
-        let (low, high) = (expand(&middle - &unit), expand(&middle + &unit));
-        expand(middle).shorten_between(&low, &high, bounds_count)
+        let [low, high, middle] = [expand(&middle - &unit), expand(&middle + &unit), expand(middle)];
+        // The three differ by some thousands, so only one needs converting to decimal.
+        let lowest = low.to_string().into_bytes();
+        let above_low =
+            |integer: &UBig| Self::of_sum(lowest.clone(), u64::try_from(integer - &low).unwrap_or(0), scale + 1);
+        above_low(&middle).shorten_between(&above_low(&low), &above_low(&high), bounds_count)
     }
 
     fn shorten_between(self, low: &Self, high: &Self, bounds_count: bool) -> Self {
-        for kept in 1..=self.digits.len() {
+        let triples = self.digits.iter().zip(&low.digits).zip(&high.digits);
+        let agreed = triples.take_while(|((digit, below), above)| digit == below && digit == above).count();
+        for kept in agreed.max(1)..=self.digits.len() {
             let [digit, below, above] = [&self, low, high].map(|number| number.digit(kept as i64 - 1));
             let may_cut = digit != below || (bounds_count && low.digits.len() == kept);
             let may_raise = digit != above && (bounds_count || digit + 1 < above || high.digits.len() > kept);
@@ -110,13 +130,21 @@ impl Digits {
 
     /// Plain notation with exactly `places` digits after the point. Round first.
     pub fn plain(&self, places: usize) -> String {
-        let at = |position: i64| char::from(self.digit(position));
-        let mut text: String = ((self.point - 1).min(0)..self.point).map(at).collect();
+        let mut text = Vec::with_capacity(self.point.max(1) as usize + 1 + places);
+        self.push_digits(&mut text, (self.point - 1).min(0), self.point);
         if places > 0 {
-            text.push('.');
-            text.extend((self.point..self.point + places as i64).map(at));
+            text.push(b'.');
+            self.push_digits(&mut text, self.point, self.point + places as i64);
         }
-        text
+        String::from_utf8(text).unwrap_or_default()
+    }
+
+    /// Appends the digits at the positions `from..to`.
+    fn push_digits(&self, text: &mut Vec<u8>, from: i64, to: i64) {
+        let (start, stored) = (text.len(), |position: i64| position.clamp(0, self.digits.len() as i64) as usize);
+        text.resize(start + (to.min(0) - from.min(0)) as usize, b'0');
+        text.extend_from_slice(&self.digits[stored(from)..stored(to)]);
+        text.resize(start + (to - from) as usize, b'0');
     }
 
     /// `d.ddde+XX` with exactly `places` digits after the point. Round first.

@@ -76,7 +76,10 @@ impl Number {
 
     /// A number with the full precision of a literal.
     pub fn literal(decimal: Decimal) -> Self {
-        Self(Form::Short { decimal: decimal.normalize(), precision: FULL_PRECISION })
+        Self(Form::Short {
+            decimal: if decimal.scale() == 0 { decimal } else { decimal.normalize() },
+            precision: FULL_PRECISION,
+        })
     }
 
     /// A whole number with 64 bits of precision, or as many more as it needs.
@@ -126,6 +129,7 @@ impl Number {
 
     /// Whole-number arithmetic, where nothing would be rounded. A zero is left to the binary form
     /// if a negative operand could give it a sign.
+    #[inline(always)]
     fn exactly(&self, other: &Self, precision: u32, step: fn(Decimal, Decimal) -> Option<Decimal>) -> Option<Self> {
         let (left, right) = (self.short_whole()?, other.short_whole()?);
         let result = step(left, right).filter(|result| result.scale() == 0)?.mantissa();
