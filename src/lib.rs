@@ -15,6 +15,7 @@
 //! ```
 
 #![warn(missing_docs)]
+#![expect(clippy::mutable_key_type, reason = "the cells in a Value are a cache and origins, which its hash ignores")]
 
 mod config;
 mod diagnostic;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::syntax::{Block, Reference};
+use crate::syntax::{Block, Formula, Reference};
 use crate::value::text::quote_hcl;
 use crate::value::{Text, Value};
 
@@ -115,4 +115,10 @@ impl fmt::Display for Key {
             Self::Name(name) => write!(out, "[{}]", quote_hcl(name)),
         }
     }
+}
+
+/// The locals that a formula refers to.
+pub fn locals_in(formula: &Formula) -> Vec<Address> {
+    let addresses = formula.expr.references().into_iter().filter_map(Address::of_reference).map(|(address, _)| address);
+    addresses.filter(|address| address.category == Category::Local).collect()
 }

@@ -14,7 +14,7 @@ mod state;
 mod typed_json;
 mod variable;
 
-pub use address::{Address, Category, Key};
+pub use address::{Address, Category, Key, locals_in};
 pub use declaration::{Condition, Declaration, Output, Repeatable, Repetition};
 pub use files::{Files, join, read_text, unreadable};
 pub use folder::{Folder, Surroundings};

@@ -85,10 +85,12 @@ struct RawProvider<'a> {
     ephemeral_resource_schemas: BTreeMap<Text, &'a RawValue>,
 }
 
+/// A provider that has some type, and where in the text its schema for that type is.
+type Offer = (Rc<str>, Range);
+
 pub struct Schemas {
     source: Rc<Source>,
-    /// For each type, the providers that have it, and where in the text its schema is.
-    index: HashMap<(Category, Text), Vec<(Rc<str>, Range)>>,
+    index: HashMap<(Category, Text), Vec<Offer>>,
     providers: Vec<Rc<str>>,
     decoded: RefCell<HashMap<Range, Rc<Schema>>>,
 }

@@ -1,6 +1,6 @@
 //! `for` expressions.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::trace::Purpose;
 use super::{Evaluated, Evaluator};
@@ -14,7 +14,8 @@ use crate::value::{Contents, Marks, Text, Type, Value};
 struct Gathered {
     items: Vec<Value>,
     entries: Vec<(Text, Value)>,
-    /// For each key, its values if the loop groups them.
+    keys: HashSet<Text>,
+    /// In place of the entries and their keys, if the loop groups its values.
     groups: HashMap<Text, Vec<Value>>,
     contents: Contents,
     marks: Marks,
@@ -47,6 +48,14 @@ impl Evaluator<'_> {
         }
 
         let mut gathered = Gathered { marks, ..Gathered::default() };
+        // Growing step by step would touch twice the memory.
+        let expected = if each.condition.is_none() && !each.groups { collection.children().size_hint().0 } else { 0 };
+        if each.key.is_some() {
+            gathered.entries.reserve_exact(expected);
+            gathered.keys.reserve(expected);
+        } else {
+            gathered.items.reserve_exact(expected);
+        }
         self.guarding(!gathered.marks.is_empty(), |this| {
             collection.children().enumerate().try_for_each(|(position, item)| {
                 this.within(limits::spend(1), whole)?;
@@ -126,7 +135,7 @@ impl Evaluator<'_> {
         let value = self.element(&each.value, &mut gathered.contents, whole)?;
         if each.groups {
             gathered.groups.entry(key).or_default().push(value);
-        } else if gathered.groups.insert(key.clone(), Vec::new()).is_none() {
+        } else if gathered.keys.insert(key.clone()) {
             gathered.entries.push((key, value));
         } else {
             let error = self.repeated_key(&key, &gathered.marks, key_expr.range);

@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Instance, World};
-use crate::config::{Address, Declaration};
+use crate::config::{Address, Declaration, locals_in};
 use crate::diagnostic::{Diagnostic, Errors, Span};
 use crate::eval::trace::Event;
 use crate::limits;
+use crate::syntax::Formula;
 
 pub(super) struct Visit {
     instance: Rc<Instance>,
@@ -91,6 +92,37 @@ impl<T: Clone> Memo<T> {
 }
 
 impl World {
+    /// Once references run deep, computes the locals behind a formula from the far end, which
+    /// takes no stack. It changes no answer: whatever it leaves, recursion still finds.
+    #[inline(never)]
+    pub(super) fn resolve_chain(&self, instance: &Rc<Instance>, formula: &Formula) -> Result<(), Errors> {
+        const DEEP: usize = 16;
+        // A trace must see each value where it is used.
+        if self.visiting.borrow().len() != DEEP || self.trace.is_some() {
+            return Ok(());
+        }
+        let needs = |formula: &Formula| {
+            let found = locals_in(formula).into_iter().filter(|local| !instance.values.0.borrow().contains_key(local));
+            found.filter_map(|local| instance.module.declarations.get_key_value(&local)).map(|local| (local, false))
+        };
+        let (mut waiting, mut seen): (Vec<_>, HashSet<&Address>) = (needs(formula).collect(), HashSet::default());
+        while let Some(((address, declaration), is_ready)) = waiting.pop() {
+            match declaration {
+                Declaration::Local(formula) if !is_ready && seen.insert(address) => {
+                    waiting.push(((address, declaration), true));
+                    waiting.extend(needs(formula));
+                }
+                _ if is_ready
+                    && let Some(fatal) = self.value(instance, address, declaration).err().filter(Errors::is_fatal) =>
+                {
+                    return Err(fatal);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
     fn cycle(&self, start: usize) -> Diagnostic {
         let visiting = self.visiting.borrow();
         let links = visiting[start..].iter().map(|Visit { instance, address }| {

@@ -118,7 +118,10 @@ impl World {
     ) -> Result<Value, Errors> {
         instance.values.get_or_compute(self, instance, address, || {
             let value = match declaration {
-                Declaration::Local(formula) => Frame::new(self, instance).evaluate(formula)?,
+                Declaration::Local(formula) => {
+                    self.resolve_chain(instance, formula)?;
+                    Frame::new(self, instance).evaluate(formula)?
+                }
                 Declaration::Variable(variable) => self.variable(instance, variable)?,
                 Declaration::Output(output) => self.output(instance, address, output)?,
                 Declaration::Module(call) => return self.module_call(instance, call),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::expansion::Each;
 use super::{Frame, Instance, World};
-use crate::config::{Address, Category, Declaration, Key, Repeatable};
+use crate::config::{Address, Category, Declaration, Key, Repeatable, Repetition};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::syntax::{Access, Formula, Reference};
 use crate::value::Text;
@@ -80,7 +80,12 @@ impl World {
     }
 
     fn instances_of(&self, instance: &Rc<Instance>, block: &Repeatable) -> Result<Rc<[Each]>, Errors> {
-        Ok(Frame::new(self, instance).expand(&block.repetition, &block.address)?.unwrap_or_default())
+        let instances = Frame::new(self, instance).expand(&block.repetition, &block.address)?.unwrap_or_default();
+        // These are only looked at, however often, and so do not add up to the limit.
+        if !matches!(block.repetition, Repetition::Once) {
+            self.instances_made.set(self.instances_made.get() - instances.len());
+        }
+        Ok(instances)
     }
 
     /// The full address of each module and resource instance directly inside a module instance.

@@ -19,8 +19,19 @@ impl Resource<'_> {
         let Some(instances) = self.frame.expand(&self.block.repetition, &self.block.address)? else {
             return Ok(Value::dynamic());
         };
-        let planned = instances.iter().map(|each| Ok((each.key.clone(), self.instance(each)?)));
-        Ok(gather(&self.block.repetition, planned.collect::<Result<_, Errors>>()?)?)
+        let (mut planned, mut errors) = (Vec::with_capacity(instances.len()), Errors::default());
+        for each in instances.iter() {
+            match self.instance(each) {
+                Ok(value) => planned.push((each.key.clone(), value)),
+                Err(more) if more.is_fatal() => return Err(more),
+                // A mistake that several instances share is reported for the first.
+                Err(mut more) => {
+                    more.0.retain(|new| !errors.0.iter().any(|earlier| earlier.span() == new.span()));
+                    errors.add(more);
+                }
+            }
+        }
+        Ok(gather(&self.block.repetition, errors.or(planned)?)?)
     }
 
     pub fn instance(&self, each: &Each) -> Result<Value, Errors> {

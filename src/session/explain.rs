@@ -23,10 +23,12 @@ struct Finding {
     rules: Vec<(&'static str, Vec<String>, usize)>,
 }
 
+type Spot = (*const Source, Range);
+
 #[derive(Default)]
 struct Findings {
     all: Vec<Finding>,
-    positions: HashMap<(Option<(*const Source, Range)>, String), usize>,
+    positions: HashMap<(Option<Spot>, String), usize>,
     seen: HashSet<*const Vec<Event>>,
 }
 

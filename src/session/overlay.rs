@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::config::{Address, Category, Declaration, Module, Variable};
+use crate::config::{Address, Category, Declaration, Module, Variable, locals_in};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::resolve::{Assigned, cycle_error};
 use crate::syntax::Formula;
@@ -116,9 +116,4 @@ impl Overlay {
         }
         Ok(())
     }
-}
-
-fn locals_in(formula: &Formula) -> Vec<Address> {
-    let addresses = formula.expr.references().into_iter().filter_map(Address::of_reference).map(|(address, _)| address);
-    addresses.filter(|address| address.category == Category::Local).collect()
 }

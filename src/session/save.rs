@@ -7,7 +7,7 @@ use std::path::Path;
 use super::commands::file_argument;
 use super::overlay::Said;
 use super::{Reply, Session};
-use crate::config::{Address, Declaration, Files, Module, Variable, declared_type};
+use crate::config::{Address, Category, Declaration, Files, Module, Variable, declared_type};
 use crate::diagnostic::{Diagnostic, Errors, Source, Span};
 use crate::eval::{Constant, evaluate};
 use crate::functions;
@@ -75,7 +75,10 @@ impl Session {
                 }
                 (_, block) => block.as_ref().and_then(Span::public_text).map(|text| format!("{text}\n")),
             };
-            match text.ok_or("it spells out a sensitive value".to_owned()).and_then(Draft::new) {
+            match text
+                .ok_or("it spells out a sensitive value".to_owned())
+                .and_then(|text| Draft::new(text, &self.overlay.merged))
+            {
                 Ok(draft) => drop(drafts.insert(address, draft)),
                 Err(reason) => omissions.push(format!("{address}: {reason}")),
             }
@@ -113,12 +116,8 @@ impl Session {
             if marks.is_empty() { variable.constraint().clone() } else { variable.constraint().without_optional() };
         let is_set = world.supply(&world.root, variable).is_some();
         // A literal is only ever a tuple or an object, so the type must bring back lists, sets and maps.
-        let exact =
-            marks.is_empty().then(|| [declared.clone(), value.ty()]).into_iter().flatten().map(|ty| writable(&ty));
-        let exact = exact.filter(|_| value.is_wholly_known()).find(|ty| {
-            survives(&value, ty)
-                && (!ty.is_any() || variable.ty.is_some() || value.is_untyped() || writable(&value.ty()).is_any())
-        });
+        let candidates = variable.ty.iter().map(writable).chain([writable(&value.ty())]);
+        let exact = candidates.filter(|_| marks.is_empty() && value.is_wholly_known()).find(|ty| survives(&value, ty));
 
         let mut arguments: Vec<(&str, String)> = Vec::new();
         arguments.extend(variable.description.iter().map(|text| ("description", quote_hcl(text))));
@@ -159,31 +158,26 @@ impl Session {
 
 impl Draft {
     /// Fails, with the reason, if Terraform would refuse the text.
-    fn new(text: String) -> Result<Self, String> {
+    fn new(text: String, session: &Module) -> Result<Self, String> {
         let body = parse_body(&Source::new("", text.as_str())).map_err(|error| error.summary().to_owned())?;
         let mut needs = Vec::new();
-        let is_variable = body.blocks.iter().any(|block| block.kind == "variable");
         for owner in body.all_arguments() {
             let formula = &owner.value;
             if let Some(call) = functions::extensions_in(&formula.expr).first() {
                 return Err(format!("Terraform has no function `{}`", call.name));
             }
-            // A type's keywords look like references, and so do iterators, which are told by their attributes.
-            if !(is_variable && owner.name == "type")
-                && !matches!(owner.name.as_str(), "provider" | "providers" | "ignore_changes")
-            {
-                let references = formula.expr.references().into_iter();
-                let declared =
-                    references.filter(|found| !matches!(found.root, "path" | "terraform" | "count" | "each" | "self"));
-                let declared = declared.filter(|found| {
-                    crate::config::Category::of_root(found.root).is_some()
-                        || !found.part(0).is_some_and(|name| name == "key" || name == "value")
-                });
-                needs.extend(declared.filter_map(Address::of_reference).map(|(address, _)| address));
+            if !matches!(owner.name.as_str(), "provider" | "providers" | "ignore_changes") {
+                let addresses = formula.expr.references().into_iter().filter_map(Address::of_reference);
+                needs.extend(addresses.map(|(address, _)| address).filter(|address| is_a_value(address, session)));
             }
         }
         Ok(Self { text, needs })
     }
+}
+
+/// `path.module`, `each.key` and a `dynamic` block's iterator read like resources that nothing declares.
+fn is_a_value(address: &Address, session: &Module) -> bool {
+    address.category != Category::Resource || session.declarations.contains_key(address)
 }
 
 /// A formula's source, fit to follow `name =`. `None` if it is secret, or was written as JSON.

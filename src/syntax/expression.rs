@@ -30,7 +30,7 @@ impl<'s> Parser<'s> {
             && precedence > weakest
         {
             let (after, operand) = self.chain(after, precedence)?;
-            links.push((operator, operand));
+            push_sparingly(&mut links, (operator, operand));
             rest = after;
         }
         let Some((_, last)) = links.last() else { return Ok((rest, first)) };
@@ -38,6 +38,7 @@ impl<'s> Parser<'s> {
         Ok((rest, Expr::new(Kind::Chain(Box::new(first), links), range)))
     }
 
+    #[inline]
     fn operand(self, input: &'s str) -> Parsed<'s, Expr> {
         let (rest, term) = self.term(self.skip(input)?)?;
         if !matches!(self.skip(rest)?.as_bytes().first(), Some(b'.' | b'[')) {
@@ -139,7 +140,7 @@ impl<'s> Parser<'s> {
 
     /// Expressions between commas, and whether another could have followed.
     pub fn separated(self, mut input: &'s str, closer: char) -> Parsed<'s, (Vec<Expr>, bool)> {
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(4);
         loop {
             input = self.skip(input)?;
             if input.is_empty() || input.starts_with(closer) {
@@ -167,7 +168,7 @@ impl<'s> Parser<'s> {
                 },
                 _ => return Ok((input, steps)),
             };
-            steps.push(Access { kind, range: self.range(start, rest) });
+            push_sparingly(&mut steps, Access { kind, range: self.range(start, rest) });
             input = rest;
         }
     }
@@ -213,6 +214,14 @@ impl<'s> Parser<'s> {
             input = rest;
         }
     }
+}
+
+/// Most chains and paths have one link, for which a `Vec` would set aside room for four.
+fn push_sparingly<T>(items: &mut Vec<T>, item: T) {
+    if items.is_empty() {
+        *items = Vec::with_capacity(1);
+    }
+    items.push(item);
 }
 
 #[inline(always)]

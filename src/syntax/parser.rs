@@ -39,17 +39,18 @@ pub(super) struct Parser<'s> {
     pub source: &'s Rc<Source>,
     /// Where in the source the input ends. Every position is counted back from here.
     end: usize,
-    /// The range of all nodes, when the input is an unescaped copy whose positions mean nothing.
-    pinned: Option<Range>,
-    depth: usize,
+    start: usize,
+    /// The input is an unescaped copy whose positions mean nothing, so every node gets the whole range.
+    is_pinned: bool,
+    depth: u16,
     pub spans_lines: bool,
 }
 
 impl<'s> Parser<'s> {
     /// A parser for `text`, which stands in the source at `range`, literally or with escapes.
     pub fn new(source: &'s Rc<Source>, text: &str, range: Range) -> Self {
-        let pinned = (text.len() != range.end - range.start).then_some(range);
-        Self { source, end: range.end, pinned, depth: 0, spans_lines: true }
+        let is_pinned = text.len() != range.end - range.start;
+        Self { source, end: range.end, start: range.start, is_pinned, depth: 0, spans_lines: true }
     }
 
     pub fn across_lines(self, spans_lines: bool) -> Self {
@@ -62,13 +63,17 @@ impl<'s> Parser<'s> {
 
     pub fn deeper_at(self, range: impl FnOnce() -> Range) -> Result<Self, Stop> {
         let too_deep = |limit| stop(Diagnostic::from(limit).at(self.source.span(range())));
-        limits::check_depth(self.depth + 1).map_err(too_deep)?;
+        limits::check_depth(usize::from(self.depth) + 1).map_err(too_deep)?;
         Ok(Self { depth: self.depth + 1, ..self })
     }
 
     /// The range of what was consumed between two inputs.
     pub fn range(self, before: &str, after: &str) -> Range {
-        self.pinned.unwrap_or_else(|| Range::new(self.end - before.len(), self.end - after.len()))
+        if self.is_pinned {
+            Range::new(self.start, self.end)
+        } else {
+            Range::new(self.end - before.len(), self.end - after.len())
+        }
     }
 
     pub fn next_token(self, input: &str) -> Range {

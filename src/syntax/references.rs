@@ -61,7 +61,14 @@ struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
+    #[inline(always)]
     fn visit(&mut self, expr: &'a Expr) {
+        if expr.literal().is_none() {
+            self.visit_parts(expr);
+        }
+    }
+
+    fn visit_parts(&mut self, expr: &'a Expr) {
         if let Some(reference) = expr.as_reference() {
             if !self.bound.contains(&reference.root) {
                 self.references.push(reference);

@@ -60,7 +60,7 @@ impl Contents {
     }
 
     /// Counts one more element of a collection.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, element: &Value) {
         let inner = Self::of(element);
         self.elements = self.elements.saturating_add(inner.elements).saturating_add(1);

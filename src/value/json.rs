@@ -92,7 +92,7 @@ impl Encoder {
         };
         self.out.push('"');
         let mut written = 0;
-        let is_plain = text.bytes().all(|byte| byte.is_ascii() && !is_escaped(byte.into()));
+        let is_plain = text.bytes().all(|byte| matches!(byte, b'?'..=b'[' | b']'..=b'~' | b'\''..=b';' | b' '));
         for (at, c) in text.char_indices().take_while(|_| !is_plain).filter(|(_, c)| is_escaped(*c)) {
             self.out.push_str(&text[written..at]);
             written = at + c.len_utf8();

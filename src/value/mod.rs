@@ -20,7 +20,7 @@ use std::rc::Rc;
 
 pub use collection::{Contents, Mapping, Sequence};
 pub use marks::{Marked, Marks};
-pub use number::{Digits, Number, NumberError};
+pub use number::{Number, NumberError};
 pub use origin::{Origin, Origins, Trait};
 pub use path::{Path, Step};
 pub use print::shortened;
@@ -75,7 +75,7 @@ impl Value {
                 entries.ty.get_or_init(|| Type::object(attributes)).clone()
             }
             Value::Marked(marked) => marked.value.ty(),
-            Value::Type(_) => Type::Type,
+            Value::Type(_) => Type::Meta,
         }
     }
 
@@ -110,6 +110,7 @@ impl Value {
     }
 
     /// Whether this value or anything in it is marked.
+    #[inline]
     pub fn contains_marks(&self) -> bool {
         Contents::of(self).marks
     }

@@ -148,7 +148,7 @@ fn console_keyword(ty: &Type) -> &'static str {
 fn push_null(out: &mut String, ty: &Type) {
     match ty {
         Type::Any => out.push_str("null"),
-        Type::Tuple(_) | Type::Object(_) | Type::Type => out.extend(["null /* ", ty.keyword(), " */"]),
+        Type::Tuple(_) | Type::Object(_) | Type::Meta => out.extend(["null /* ", ty.keyword(), " */"]),
         _ => out.extend(["to", ty.keyword(), "(null)"]),
     }
     if ty.element().is_some() {

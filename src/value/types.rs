@@ -22,7 +22,7 @@ pub enum Type {
     /// Sorted by name.
     Object(Rc<Members<Attribute>>),
     /// The type of what `type()` returns.
-    Type,
+    Meta,
 }
 
 /// The positions or attributes of a type, measured when it is built.
@@ -223,7 +223,7 @@ impl Type {
             Self::Map(_) => "map",
             Self::Tuple(_) => "tuple",
             Self::Object(_) => "object",
-            Self::Type => "type",
+            Self::Meta => "type",
         }
     }
 

@@ -177,7 +177,7 @@ fn by_preference<'a>(types: &[&'a Type]) -> Vec<&'a Type> {
 fn preference(a: &Type, b: &Type) -> Ordering {
     let standing = |ty: &Type| match ty {
         Type::String | Type::List(_) | Type::Map(_) => 0,
-        Type::Number | Type::Bool | Type::Tuple(_) | Type::Object(_) | Type::Type => 1,
+        Type::Number | Type::Bool | Type::Tuple(_) | Type::Object(_) | Type::Meta => 1,
         Type::Set(_) => 2,
         Type::Any => 3,
     };

@@ -129,8 +129,9 @@ fn shared_type(values: &[Value]) -> Option<Type> {
 
 fn merge(call: &Call) -> Outcome {
     checked_maps(call)?;
-    let (mut merged, mut marks) = (Vec::new(), Marks::default());
-    limits::check_elements(call.args.iter().map(|map| map.bare().entries().map_or(0, <[_]>::len)).sum())?;
+    let total = call.args.iter().map(|map| map.bare().entries().map_or(0, <[_]>::len)).sum();
+    limits::check_elements(total)?;
+    let (mut merged, mut marks) = (Vec::with_capacity(total), Marks::default());
     for (position, argument) in call.args.iter().enumerate().filter(|(_, argument)| !argument.is_null()) {
         marks.merge(&argument.marks());
         match argument.bare() {

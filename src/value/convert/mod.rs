@@ -102,7 +102,7 @@ impl<'a> Converter<'a> {
             | (Value::String(_), Type::String)
             | (Value::Number(_), Type::Number)
             | (Value::Bool(_), Type::Bool)
-            | (Value::Type(_), Type::Type) => return Ok(value.clone()),
+            | (Value::Type(_), Type::Meta) => return Ok(value.clone()),
             (Value::Marked(marked), _) => {
                 let converted = self.under_marks(marked, |converter| converter.convert(&marked.value, to));
                 return Ok(converted.map_err(Mismatch::concealed)?.with_marks(&marked.marks));
