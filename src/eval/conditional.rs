@@ -34,7 +34,7 @@ impl Evaluator<'_> {
                     chosen
                 } else if chosen.children().next().is_some()
                     && matches!(other.ty(), Type::List(_) | Type::Map(_))
-                    && stays_mixed(&chosen.ty(), &ty)
+                    && stays_mixed(&chosen, &ty)
                 {
                     let error = self.error(
                         range,

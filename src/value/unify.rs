@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
-use super::Type;
-use super::convert::resulting_type;
+use super::convert::{convert, resulting_type};
+use super::{Type, Value};
 
 /// Which conversions count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,13 +127,15 @@ fn unify_with_structures(types: &[&Type], reach: Reach) -> Option<Type> {
 
 /// Whether Terraform fails to turn this tuple into the list, or object into the map, that it was
 /// unified with. It plans two conversions, first to a collection of the structure's own and then
-/// to `target`, but applies only the second. What the first would have changed stays as it was.
-pub fn stays_mixed(structure: &Type, target: &Type) -> bool {
-    let own = into_collection(&[structure], Reach::Possible);
-    let Some((own, wanted)) = own.as_ref().and_then(Type::element).zip(target.element()) else { return false };
-    if own == wanted {
-        return false;
+/// to `target`, but throws away the first one's result. So the first must succeed, and what it
+/// would have changed stays as it was.
+pub fn stays_mixed(value: &Value, target: &Type) -> bool {
+    let structure = value.ty();
+    let Some(own) = into_collection(&[&structure], Reach::Possible).filter(|own| own != target) else { return false };
+    if convert(value, &own).is_err() {
+        return true;
     }
+    let Some((own, wanted)) = own.element().zip(target.element()) else { return false };
     let results: Vec<Type> = structure.parts().map(|part| partly_converted(part, own, wanted)).collect();
     let results = distinct(results.iter().filter(|ty| !ty.is_any()));
     let unifies_again = target.is_mapping() && (wanted.element().is_some() || wanted.is_mapping());
