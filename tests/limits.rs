@@ -223,7 +223,9 @@ fn what_repeats_itself_without_end_is_refused() {
 #[test]
 fn errors_stay_few_and_short() {
     chain(2_000, "1", "1 + true", ":check").passes("errors");
-    assert!(chain(5_000, "1", "local.missing + @", ":type local.a30").outcome().is_err());
+    let piled_up = chain(1_000, "1", "@ + local.missing", "@");
+    let folder = piled_up.folder();
+    assert_eq!(Session::open(Options::new(&folder)).unwrap().run(&piled_up.1).errors().len(), 20);
     let error = typed(format!("var.{}", "a".repeat(1 << 20))).outcome().unwrap_err();
     assert!(error.contains("is not declared") && error.len() < 10_000);
     assert!(typed(format!("{}a()", "a::".repeat(300_000))).outcome().unwrap_err().contains("no function"));

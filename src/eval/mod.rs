@@ -142,7 +142,8 @@ impl<'a> Evaluator<'a> {
         if error.is_fatal() {
             return Err(error);
         }
-        limits::spend(STEPS_PER_ERROR)?;
+        limits::spend(STEPS_PER_ERROR)
+            .map_err(|limit| error.span().cloned().into_iter().fold(limit.into(), Diagnostic::at))?;
         // A loop may fail for millions of elements. Past the first many, an earlier error stands for the new one.
         const MOST_KEPT: usize = 100_000;
         let earlier = self.errors.last().filter(|_| self.errors.len() >= MOST_KEPT).cloned();

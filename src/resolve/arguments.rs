@@ -248,7 +248,7 @@ impl Reader {
             return Err(frame.located(Diagnostic::error(summary).at(for_each.span())).into());
         }
         let mut generate = |frame: &Frame, key: Value, value: Value, expanded: &mut Expanded| {
-            limits::spend(limits::STEPS_PER_BLOCK).map_err(Diagnostic::from)?;
+            limits::spend(limits::STEPS_PER_BLOCK).map_err(|limit| Diagnostic::from(limit).at(for_each.span()))?;
             let step = Value::object([("key".into(), key), ("value".into(), value)]).with_marks(&marks);
             let extras = [frame.extras, &[(iterator.clone(), step)]].concat();
             let frame = Frame { extras: &extras, ..frame.clone() };

@@ -56,7 +56,7 @@ impl<'a> Frame<'a> {
                 break;
             }
             // Errors pass down a chain of references, and would pile up along it.
-            if errors.0.len() > MOST_PASSED_ON {
+            if errors.0.len() >= MOST_PASSED_ON {
                 errors.0.truncate(MOST_PASSED_ON);
                 break;
             }

@@ -96,9 +96,15 @@ impl Encoder {
         for (at, c) in text.char_indices().take_while(|_| !is_plain).filter(|(_, c)| is_escaped(*c)) {
             self.out.push_str(&text[written..at]);
             written = at + c.len_utf8();
-            match "\"\\\u{8}\u{c}\n\r\t".find(c) {
-                Some(position) => self.out.extend(['\\', char::from(b"\"\\bfnrt"[position])]),
-                None => write!(self.out, "\\u{:04x}", u32::from(c)).unwrap_or_default(),
+            match c {
+                '"' => self.out.push_str("\\\""),
+                '\\' => self.out.push_str("\\\\"),
+                '\u{8}' => self.out.push_str("\\b"),
+                '\u{c}' => self.out.push_str("\\f"),
+                '\n' => self.out.push_str("\\n"),
+                '\r' => self.out.push_str("\\r"),
+                '\t' => self.out.push_str("\\t"),
+                _ => write!(self.out, "\\u{:04x}", u32::from(c)).unwrap_or_default(),
             }
         }
         self.out.push_str(&text[written..]);
