@@ -92,6 +92,7 @@ fn explain_folds_repeats_and_skips_what_was_not_used() {
     let mut session = open(&folder);
     let text = answers(&mut session, ":explain length([for n in range(500) : \"n${n}\"])");
     assert_has(&text, &["497 more"], &["499"]);
+    assert_has(&answers(&mut session, ":explain convert([1], list(string))"), &["[0]: 1 (number)"], &[]);
     answers(&mut session, "local.unused = \"7\" + 1");
     assert_eq!(answers(&mut session, ":explain true ? 1 : local.unused"), "1\nNothing was converted.");
     assert_eq!(answers(&mut session, ":explain try([\"7\" + 1][3], 2)"), "2\nNothing was converted.");
@@ -118,6 +119,14 @@ fn why_names_only_the_sources_that_matter() {
     assert_has(&answers(&mut session, ":why demo.d.id"), &["demo.d", "not in the state"], &[]);
     assert_has(&answers(&mut session, ":plan on\n:why demo.d.id"), &["demo.d", "provider"], &["var.other"]);
     assert_has(&answers(&mut session, ":why true ? 1 : var.zone"), &["known"], &["var.zone"]);
+}
+
+#[test]
+fn why_says_what_an_unknown_count_waits_for() {
+    let folder = folder(&[("main.tf", "variable \"n\" {}\nresource \"demo\" \"d\" { count = var.n + 1 }\n")]);
+    let mut session = open(&folder);
+    assert_has(&error(&mut session, ":plan on\ndemo.d"), &["`count` of demo.d is unknown", ":why"], &[]);
+    assert_has(&error(&mut session, ":why demo.d"), &["var.n has no value", "-var n="], &[]);
 }
 
 #[test]

@@ -168,6 +168,13 @@ impl<'a> Evaluator<'a> {
         converted.map_err(|mismatch| self.guarded(mismatch))
     }
 
+    /// Shows `:explain` a conversion that a function has made by itself.
+    pub fn note_conversion(&self, value: &Value, to: &Type, range: Range, purpose: Purpose) {
+        if self.trace.is_some() {
+            drop(self.try_convert(value, to, range, purpose));
+        }
+    }
+
     pub fn guarded(&self, mismatch: Box<Mismatch>) -> Box<Mismatch> {
         if self.is_secret { mismatch.concealed() } else { mismatch }
     }

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Range};
 use crate::eval::function::{Body, Call, Function, Outcome, Parameter, Shape, any};
+use crate::eval::trace::Purpose;
 use crate::eval::{Evaluated, Evaluator, constraint};
 use crate::syntax::Expr;
 use crate::value::convert::convert_then_fill;
@@ -74,7 +75,15 @@ fn convert(evaluator: &mut Evaluator, arguments: &[&Expr], _: Range) -> Evaluate
         Ok(converted) if !converted.ty().conforms_to(&ty) => {
             evaluator.fail(Diagnostic::error(format!("`convert` cannot make {} of this", ty.phrase())).at(span))
         }
-        Ok(converted) => Ok(converted.unmark_deep().0.with_marks(&marks)),
+        Ok(converted) => {
+            evaluator.note_conversion(
+                &value,
+                &ty,
+                span.range,
+                Purpose::Argument { function: "convert", parameter: "value" },
+            );
+            Ok(converted.unmark_deep().0.with_marks(&marks))
+        }
         Err(mismatch) => evaluator.fail(evaluator.guarded(mismatch).report("the call of `convert`", Some(span))),
     }
 }

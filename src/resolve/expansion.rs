@@ -7,7 +7,7 @@ use crate::config::{Key, Repetition};
 use crate::diagnostic::{Diagnostic, Errors, Span};
 use crate::limits::{self, Limit};
 use crate::syntax::Formula;
-use crate::value::{Text, Type, Value};
+use crate::value::{Text, Trait, Type, Value};
 
 /// One instance of a block, and what `count` and `each` mean in it.
 #[derive(Clone)]
@@ -134,9 +134,20 @@ impl Frame<'_> {
 
     fn undecided<T>(&self, value: Value, subject: &str, span: &Span) -> Result<Option<T>, Errors> {
         let error = Diagnostic::error(format!("{subject} is unknown, so its instances are too")).at(span.clone());
-        let error = error.hint("`:why`, given this expression, tells what is missing");
         if self.world.mode != Mode::Check {
-            return Err(error.into());
+            // Only a traced world, as under `:why`, knows the sources.
+            let sources = value.origins(Trait::Unknown).sources();
+            let notes = sources
+                .iter()
+                .take(5)
+                .map(|way| format!("{} {}", way[0].name, way[0].reason.as_deref().unwrap_or("is unknown")));
+            let error = notes.fold(error, Diagnostic::note);
+            return Err(if sources.is_empty() {
+                error.hint("`:why` before the question tells what is missing")
+            } else {
+                error
+            }
+            .into());
         }
         self.world.undecided.borrow_mut().push((value, error));
         Ok(None)
