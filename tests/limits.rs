@@ -248,7 +248,7 @@ fn a_billion_turns_are_refused() {
 fn copies_that_double_are_refused() {
     chain(60, "\"a\"", "\"${@}${@}\"", "can(@)").passes(TEXT);
     chain(60, "[1]", "concat(@, @)", "can(@)").passes(ELEMENTS);
-    chain(300_000, "0", "@", "can(@)").passes("chain");
+    chain(300_000, "0", "@", ":explain can(@)").passes("chain");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use dashu_int::{IBig, Sign, UBig};
 
 use crate::eval::function::{Call, CallError, Function, Outcome, Shape, any, number};
-use crate::limits::{DECIMAL_EXPONENT, Limit};
+use crate::limits::{self, DECIMAL_EXPONENT, Limit};
 use crate::value::text::excerpt;
 use crate::value::{Number, Type, Value};
 
@@ -141,6 +141,7 @@ fn magnitude(digits: &[u8], base: u8) -> UBig {
 
 fn range(call: &Call) -> Outcome {
     const LONGEST: usize = 1024;
+    const NUMBERS_PER_STEP: usize = 4;
     let (start, end) = match call.args.len() {
         // The precision of this zero passes to the elements.
         1 => (Number::from_f64(0.0)?, call.number(0)),
@@ -162,6 +163,7 @@ fn range(call: &Call) -> Outcome {
         let following = next.add(&step)?;
         items.push(std::mem::replace(&mut next, following).into());
     }
+    limits::spend(items.len() / NUMBERS_PER_STEP)?;
     Ok(Value::list(Type::Number, items))
 }
 
