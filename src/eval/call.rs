@@ -86,6 +86,10 @@ impl Evaluator<'_> {
         for (position, (expr, parameter)) in arguments.zip(parameters()).enumerate() {
             let (value, ty, purpose) = (self.eval(expr)?, parameter.shape.ty(), function.purpose(position));
             let Some(value) = self.convert(value, &ty, expr.range, purpose)? else { continue };
+            if !matches!(value, Value::Null(_) | Value::Unknown(_)) && !value.contains_marks() {
+                args.push(value);
+                continue;
+            }
             if !value.is_known() && !value.ty().conforms_to(&ty) {
                 let summary =
                     format!("{purpose} needs {}, which a set with unknown elements cannot become", ty.phrase());

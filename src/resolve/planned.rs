@@ -126,7 +126,10 @@ impl Resource<'_> {
             let (own, earlier) =
                 (configured.get(name).unwrap_or(&Value::NULL), prior.as_ref().and_then(|prior| prior.get(name)));
             let value = match (name.as_str(), earlier) {
-                (_, Some(earlier)) if is_unchanged => earlier.clone().with_marks(&own.clone().unmark_deep().1),
+                // The state also has what the provider computed inside nested blocks, and in unset arguments.
+                (_, Some(earlier)) if is_unchanged && (own.is_null() || field.nested.is_some()) => {
+                    earlier.clone().with_marks(&own.clone().unmark_deep().1)
+                }
                 ("id", Some(id)) if is_built_in => id.clone(),
                 ("output", Some(output)) if is_built_in && is_equal(input, earlier_input) => output.clone(),
                 ("id", _) if is_built_in => Value::unknown(field.ty.clone()).not_null(),

@@ -125,7 +125,10 @@ impl Session {
         if reply.errors.is_fatal() {
             limits::with_stack(|| self.forget_values());
         }
-        reply.warnings.splice(..0, self.take_warnings());
+        let earlier = self.take_warnings();
+        if !earlier.is_empty() {
+            reply.warnings.splice(..0, earlier);
+        }
         reply
     }
 

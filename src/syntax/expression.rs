@@ -38,7 +38,7 @@ impl<'s> Parser<'s> {
         Ok((rest, Expr::new(Kind::Chain(Box::new(first), links), range)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn operand(self, input: &'s str) -> Parsed<'s, Expr> {
         let (rest, term) = self.term(self.skip(input)?)?;
         if !matches!(self.skip(rest)?.as_bytes().first(), Some(b'.' | b'[')) {
@@ -52,7 +52,8 @@ impl<'s> Parser<'s> {
 
     fn term(self, input: &'s str) -> Parsed<'s, Expr> {
         let unary = |kind: fn(Box<Expr>) -> Kind| {
-            self.deeper(input)?.operand(&input[1..]).map(|(rest, operand)| (rest, kind(Box::new(operand))))
+            // No operator binds this tightly, so the chain is one operand.
+            self.deeper(input)?.chain(&input[1..], u8::MAX).map(|(rest, operand)| (rest, kind(Box::new(operand))))
         };
         let (rest, kind) = match input.as_bytes() {
             [b'0'..=b'9', ..] => return self.number(input),
@@ -75,6 +76,7 @@ impl<'s> Parser<'s> {
         Ok((rest, Expr::new(kind, self.range(input, rest))))
     }
 
+    #[inline]
     fn number(self, input: &'s str) -> Parsed<'s, Expr> {
         let (rest, text) = number_token(input)?;
         let range = self.range(input, rest);
@@ -237,6 +239,7 @@ fn operator(input: &str) -> Option<(&str, Operator, u8)> {
 }
 
 /// All that could belong to a number, so that `1.2.3` is one bad token. It never ends in a dot.
+#[inline]
 fn number_token(input: &str) -> Parsed<'_, &str> {
     let (whole, rest) = input.split_at(input.bytes().take_while(u8::is_ascii_digit).count());
     if !whole.is_empty() && !matches!(rest.as_bytes().first(), Some(b'.' | b'e' | b'E')) {

@@ -57,10 +57,12 @@ impl<'s> Parser<'s> {
         Self { spans_lines, ..self }
     }
 
+    #[inline(always)]
     pub fn deeper(self, input: &str) -> Result<Self, Stop> {
         self.deeper_at(|| self.next_token(input))
     }
 
+    #[inline(always)]
     pub fn deeper_at(self, range: impl FnOnce() -> Range) -> Result<Self, Stop> {
         let too_deep = |limit| stop(Diagnostic::from(limit).at(self.source.span(range())));
         limits::check_depth(usize::from(self.depth) + 1).map_err(too_deep)?;

@@ -48,7 +48,14 @@ impl Scanner {
 
     /// Reads one line only for what it opens and closes.
     pub fn skim_line(&mut self, line: &str) {
-        let matters = |byte: u8| matches!(byte, b'"' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'#' | b'/' | b'<');
+        const MATTERS: [bool; 256] = {
+            let (mut table, mut bytes) = ([false; 256], b"\"()[]{}#/<".as_slice());
+            while let [byte, rest @ ..] = bytes {
+                (table[*byte as usize], bytes) = (true, rest);
+            }
+            table
+        };
+        let matters = |byte: u8| MATTERS[usize::from(byte)];
         let code = |scanner: &mut Self, rest: &str| match rest.bytes().position(matters) {
             Some(at) => (Token::Other, at + scanner.code(&rest[at..]).1),
             None => (Token::Other, rest.len()),

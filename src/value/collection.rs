@@ -74,6 +74,12 @@ impl Contents {
         self.text_bytes = self.text_bytes.saturating_add(Self::text(key.len()).text_bytes);
     }
 
+    pub(super) fn rough_length(&self) -> usize {
+        const BYTES_PER_ELEMENT: usize = 10;
+        (self.text_bytes as usize + BYTES_PER_ELEMENT * self.elements as usize).min(limits::TEXT_BYTES)
+    }
+
+    #[inline]
     pub fn check_limits(&self) -> Result<(), Limit> {
         limits::check_elements(self.elements.max(self.extent.parts) as usize)?;
         limits::check_text(self.text_bytes as usize)?;

@@ -33,7 +33,7 @@ pub enum Escapes {
 
 /// Compact JSON, with `null` in the place of each gap.
 pub fn encode(value: &Value, escapes: Escapes) -> (String, Vec<Gap>) {
-    let mut encoder = Encoder { out: String::new(), gaps: Vec::new(), escapes };
+    let mut encoder = Encoder { out: String::with_capacity(value.rough_length()), gaps: Vec::new(), escapes };
     encoder.value(value);
     (encoder.out, encoder.gaps)
 }
@@ -92,8 +92,9 @@ impl Encoder {
         };
         self.out.push('"');
         let mut written = 0;
+        // Most text needs no escape, and its bytes alone show that.
         let is_plain = text.bytes().all(|byte| matches!(byte, b'?'..=b'[' | b']'..=b'~' | b'\''..=b';' | b' '));
-        for (at, c) in text.char_indices().take_while(|_| !is_plain).filter(|(_, c)| is_escaped(*c)) {
+        for (at, c) in if is_plain { "" } else { text }.char_indices().filter(|(_, c)| is_escaped(*c)) {
             self.out.push_str(&text[written..at]);
             written = at + c.len_utf8();
             match c {

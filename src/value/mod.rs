@@ -115,6 +115,11 @@ impl Value {
         Contents::of(self).marks
     }
 
+    /// A guess at the bytes that the value takes as compact text, to size a buffer by.
+    pub fn rough_length(&self) -> usize {
+        Contents::of(self).rough_length()
+    }
+
     pub fn check_limits(&self) -> Result<(), Limit> {
         Contents::of(self).check_limits()
     }

@@ -9,12 +9,17 @@ use crate::limits::DECIMAL_EXPONENT;
 
 impl Number {
     /// Reads what Terraform converts to a number: `1`, `-.5`, `+5.`, `1e3`, `1p4`, `Inf`.
+    #[inline]
     pub fn parse(text: &str) -> Result<Self, NumberError> {
         // Any more digits than these may overflow, and take the general way below.
         if (1..=19).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit()) {
             let whole = text.bytes().fold(0, |whole: u64, digit| whole * 10 + u64::from(digit - b'0'));
             return Ok(Self::literal(whole.into()));
         }
+        Self::parse_any(text)
+    }
+
+    fn parse_any(text: &str) -> Result<Self, NumberError> {
         let negative = text.starts_with('-');
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
         if let Some(decimal) = short_decimal(unsigned).filter(|decimal| !(negative && decimal.is_zero())) {
