@@ -104,6 +104,7 @@ fn nested_in_every_way(depth: usize) -> Vec<Input> {
         typed(nest("[0][", "0", "]")),
         typed(nest("", "[1]", "[*]")),
         typed(nest("[for x in ", "[1]", " : x]")),
+        typed(nest("[for x in [1] : true if ", "true", "][0]")),
         typed(nest("\"a${", "1", "}\"")),
         typed(nest("<<E\n${", "1", "}\nE\n")),
         typed(format!("\"{}\"", nest("%{if true}", "a", "%{endif}"))),

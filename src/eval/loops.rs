@@ -1,21 +1,20 @@
 //! `for` expressions.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::trace::Purpose;
 use super::{Evaluated, Evaluator};
 use crate::diagnostic::Range;
 use crate::limits;
 use crate::syntax::{Expr, Loop};
-use crate::value::{Contents, Marks, Text, Type, Value};
+use crate::value::{Contents, Marks, Text, Type, Value, key_order};
 
 /// The result of a loop as it builds up.
 #[derive(Default)]
 struct Gathered {
     items: Vec<Value>,
     entries: Vec<(Text, Value)>,
-    keys: HashSet<Text>,
-    /// In place of the entries and their keys, if the loop groups its values.
+    /// In place of the entries, if the loop groups its values.
     groups: HashMap<Text, Vec<Value>>,
     contents: Contents,
     marks: Marks,
@@ -37,7 +36,9 @@ impl Evaluator<'_> {
             let summary = format!("`for` needs a collection, but this is {}", collection.phrase());
             return self.fail(self.error(each.collection.range, summary));
         }
-        if let Some(condition) = &each.condition {
+        // Within another trial, the elements try the condition. A trial too would double the work at each level.
+        let needs_trial = !self.is_on_trial || collection.children().next().is_none();
+        if let Some(condition) = each.condition.as_ref().filter(|_| needs_trial) {
             let Some(verdict) = self.trial_verdict(each, condition)? else { return Ok(Value::dynamic()) };
             if !collection.is_known() {
                 marks.merge(&verdict.marks());
@@ -52,7 +53,6 @@ impl Evaluator<'_> {
         let expected = if each.condition.is_none() && !each.groups { collection.children().size_hint().0 } else { 0 };
         if each.key.is_some() {
             gathered.entries.reserve_exact(expected);
-            gathered.keys.reserve(expected);
         } else {
             gathered.items.reserve_exact(expected);
         }
@@ -63,6 +63,9 @@ impl Evaluator<'_> {
                 this.binding(each, key, item.clone(), |this| this.turn(each, &mut gathered, whole))
             })
         })?;
+        if let Some(key) = &each.key {
+            self.sort_entries(&mut gathered, key.range)?;
+        }
         let result = match each.key {
             _ if !gathered.unknowns.is_empty() => self.derived(Value::dynamic(), &gathered.unknowns),
             None => Value::tuple(gathered.items),
@@ -91,11 +94,12 @@ impl Evaluator<'_> {
 
     /// The condition is tried on unknowns first, so its type is checked even with no elements.
     fn trial_verdict(&mut self, each: &Loop, condition: &Expr) -> Evaluated<Option<Value>> {
-        let earlier_errors = self.errors.len();
+        let (earlier_errors, was_on_trial) = (self.errors.len(), std::mem::replace(&mut self.is_on_trial, true));
         let verdict = self.untraced(|this| {
             let verdict = this.binding(each, Value::dynamic, Value::dynamic(), |this| this.eval(condition))?;
             this.require(verdict, &Type::Bool, condition.range, Purpose::Condition)
         })?;
+        self.is_on_trial = was_on_trial;
         Ok(verdict.filter(|_| self.errors.len() == earlier_errors))
     }
 
@@ -135,11 +139,20 @@ impl Evaluator<'_> {
         let value = self.element(&each.value, &mut gathered.contents, whole)?;
         if each.groups {
             gathered.groups.entry(key).or_default().push(value);
-        } else if gathered.keys.insert(key.clone()) {
-            gathered.entries.push((key, value));
         } else {
-            let error = self.repeated_key(&key, &gathered.marks, key_expr.range);
+            gathered.entries.push((key, value));
+        }
+        Ok(())
+    }
+
+    /// An object's entries are sorted in any case, and that puts a repeated key beside its twin.
+    fn sort_entries(&mut self, gathered: &mut Gathered, key_range: Range) -> Evaluated<()> {
+        gathered.entries.sort_by(|a, b| key_order(&a.0, &b.0));
+        if let Some(twins) = gathered.entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            let error = self.repeated_key(&twins[0].0, &gathered.marks, key_range);
             self.fail(error.hint("to gather the values of each key, write `...` after the value"))?;
+            // What stands in for the failed object has the first value of each key.
+            gathered.entries.dedup_by(|later, earlier| later.0 == earlier.0);
         }
         Ok(())
     }

@@ -49,12 +49,23 @@ pub struct Evaluator<'a> {
     is_tentative: bool,
     /// Unmarked values may be the elements of a marked collection, so none may be shown.
     is_secret: bool,
+    /// A loop's condition is being tried on unknowns.
+    is_on_trial: bool,
 }
 
 impl<'a> Evaluator<'a> {
     fn new(source: &'a Rc<Source>, scope: &'a dyn Scope) -> Self {
         let (bindings, errors) = (Vec::new(), Vec::new());
-        Self { source, scope, trace: scope.trace(), bindings, errors, is_tentative: false, is_secret: false }
+        Self {
+            source,
+            scope,
+            trace: scope.trace(),
+            bindings,
+            errors,
+            is_tentative: false,
+            is_secret: false,
+            is_on_trial: false,
+        }
     }
 
     fn run(mut self, expr: &Expr) -> Result<Value, Errors> {

@@ -117,7 +117,7 @@ impl Sequence {
 
 /// Byte order. Keys are short and differ early, so a plain loop beats a call to `memcmp`.
 #[inline]
-pub(super) fn key_order(a: &str, b: &str) -> std::cmp::Ordering {
+pub fn key_order(a: &str, b: &str) -> std::cmp::Ordering {
     a.bytes().zip(b.bytes()).find(|(a, b)| a != b).map_or(a.len().cmp(&b.len()), |(a, b)| a.cmp(&b))
 }
 
@@ -142,6 +142,13 @@ impl Mapping {
     }
 
     pub fn lookup(&self, key: &str) -> Option<&Value> {
+        const FEW: usize = 8;
+        if self.len() <= FEW {
+            return self
+                .iter()
+                .find(|entry| entry.0.len() == key.len() && key_order(&entry.0, key).is_eq())
+                .map(|entry| &entry.1);
+        }
         self.binary_search_by(|entry| key_order(&entry.0, key)).ok().map(|at| &self[at].1)
     }
 }

@@ -152,6 +152,9 @@ fn byte_at(text: &str, error: &serde_json::Error) -> Option<u8> {
 fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
     let unit_at = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let (mut mended, mut next) = (Cow::Borrowed(text), 0);
+    if !text.contains("\\u") {
+        return mended;
+    }
     for (at, _) in text.match_indices('\\') {
         if at < next {
             continue;

@@ -18,7 +18,7 @@ mod unknown;
 
 use std::rc::Rc;
 
-pub use collection::{Contents, Mapping, Sequence};
+pub use collection::{Contents, Mapping, Sequence, key_order};
 pub use marks::{Marked, Marks};
 pub use number::{Number, NumberError};
 pub use origin::{Origin, Origins, Trait};
