@@ -67,7 +67,8 @@ impl Digits {
         let (unit, shift) = (unit << twos.max(0) as usize, (-twos).max(0) as usize);
         let expand = |scaled: UBig| {
             let shifted_out = scaled.trailing_zeros().is_some_and(|zeros| zeros < shift);
-            let (whole, remainder) = (scaled >> shift).div_rem(&divisor);
+            let shifted = scaled >> shift;
+            let (whole, remainder) = if divisor.is_one() { (shifted, UBig::ZERO) } else { shifted.div_rem(&divisor) };
             // A final 1 stands for all the digits that were cut off.
             whole * 10u8 + u8::from(shifted_out || !remainder.is_zero())
         };

@@ -36,7 +36,10 @@ impl Float {
             exponent += excess as i64;
         }
         let zeros = mantissa.trailing_zeros().unwrap_or(0);
-        Self { negative, infinite: false, mantissa: mantissa >> zeros, exponent: exponent + zeros as i64, precision }
+        if zeros > 0 {
+            mantissa >>= zeros;
+        }
+        Self { negative, infinite: false, mantissa, exponent: exponent + zeros as i64, precision }
     }
 
     /// The float nearest to `dividend / divisor × 2^exponent`.
@@ -50,6 +53,9 @@ impl Float {
 
     /// The float nearest to `digits × 10^tens × 2^twos`.
     pub fn scaled(negative: bool, digits: UBig, tens: i64, twos: i64, precision: u32) -> Self {
+        if tens == 0 {
+            return Self::rounded(negative, digits, twos, precision);
+        }
         let fives = UBig::from(5u8).pow(tens.unsigned_abs() as usize);
         if tens >= 0 {
             Self::rounded(negative, digits * fives, tens + twos, precision)

@@ -268,11 +268,11 @@ impl Number {
         if self.is_infinite() { Digits::default() } else { Digits::shortest(&self.float()) }
     }
 
-    /// About how many bytes a huge or tiny number takes to print, and nothing for an ordinary one.
+    /// About how many bytes a long number takes to print, and nothing for a short one.
     pub(super) fn weight(&self) -> usize {
         match &self.0 {
             Form::Short { .. } => 0,
-            Form::Long(float) => float.magnitude().unsigned_abs() as usize / 3,
+            Form::Long(float) => (float.magnitude().unsigned_abs() as usize).max(float.mantissa.bit_len()) / 4,
         }
     }
 
