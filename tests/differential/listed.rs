@@ -14,8 +14,12 @@ pub fn difference(text: &str, theirs: &Answer, their_errors: &str, ours: &Answer
     let is_unknown = |probes: &str| probes.lines().nth(2).is_some_and(|value| value.contains("(known after apply)"));
     match () {
         () if ty != their_type => None,
-        () if is_unknown(theirs) && is_unknown(ours) && text.starts_with('"') && text.contains("\\n") => {
-            Some("the known start of a string with a newline")
+        () if is_unknown(theirs)
+            && is_unknown(ours)
+            && text.starts_with('"')
+            && (text.contains("\\n") || text.contains("\\r")) =>
+        {
+            Some("the known start of a string with an LF or a CR")
         }
         () if is_unknown(ours)
             && ty.contains("bool")
