@@ -121,16 +121,6 @@ pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
 
 /// `folder/name`, with `.` and `..` worked out as text, as Terraform does.
 pub fn join(folder: &str, name: &str) -> String {
-    let is_absolute = folder.starts_with('/');
-    let mut parts: Vec<&str> = Vec::new();
-    for part in folder.split('/').chain(name.split(['/', '\\'])).filter(|part| !matches!(*part, "" | ".")) {
-        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
-            parts.push(part);
-        }
-    }
-    match parts.join("/") {
-        joined if is_absolute => format!("/{joined}"),
-        joined if joined.is_empty() => ".".to_owned(),
-        joined => joined,
-    }
+    let folder = if folder.is_empty() { "." } else { folder };
+    path_clean::clean(format!("{folder}/{}", name.replace('\\', "/"))).to_string_lossy().into_owned()
 }
