@@ -67,7 +67,7 @@ fn convert(evaluator: &mut Evaluator, arguments: &[&Expr], _: Range) -> Evaluate
         Ok((ty, _)) if errors.is_empty() => ty,
         outcome => return evaluator.fail_all(errors.into_iter().chain(outcome.err())),
     };
-    let (_, marks) = value.clone().unmark_deep();
+    let marks = value.deep_marks();
     if !value.is_known() && value.open_attributes().is_none() {
         return Ok(evaluator.derived(Value::unknown(ty.without_optional()), [&value]).with_marks(&marks));
     }

@@ -86,7 +86,7 @@ impl Reader {
         for argument in &site.body.arguments {
             // The provider may fill in a null, and an ephemeral value can only be write-only.
             let value = self.errors.keep(site.frame.evaluate(&argument.value));
-            let value = value.filter(|value| !value.is_null() && !value.clone().unmark_deep().1.ephemeral);
+            let value = value.filter(|value| !value.is_null() && !value.deep_marks().ephemeral);
             entries.extend(value.map(|value| (argument.name.clone(), value)));
         }
         for (kind, blocks) in blocks {
@@ -151,7 +151,7 @@ impl Reader {
         let fault = match value.is_null() {
             true if field.is_required => Some("is required, so it cannot be null"),
             false if !field.is_settable => Some("is set by the provider, and cannot be given"),
-            _ if !(self.takes_ephemeral || field.is_write_only) && value.clone().unmark_deep().1.ephemeral => {
+            _ if !(self.takes_ephemeral || field.is_write_only) && value.deep_marks().ephemeral => {
                 Some("is kept in the state, so it cannot be ephemeral")
             }
             _ => None,

@@ -16,7 +16,7 @@ impl World {
         })?;
         let value = frame.evaluate(&output.value)?;
 
-        let found = value.clone().unmark_deep().1;
+        let found = value.deep_marks();
         let is_checked_root = self.mode == Mode::Check && instance.caller.is_none();
         let undeclared = match () {
             () if found.ephemeral && !output.marks.ephemeral => Some("ephemeral"),

@@ -128,7 +128,7 @@ impl Resource<'_> {
             let value = match (name.as_str(), earlier) {
                 // The state also has what the provider computed inside nested blocks, and in unset arguments.
                 (_, Some(earlier)) if is_unchanged && (own.is_null() || field.nested.is_some()) => {
-                    earlier.clone().with_marks(&own.clone().unmark_deep().1)
+                    earlier.clone().with_marks(&own.deep_marks())
                 }
                 ("id", Some(id)) if is_built_in => id.clone(),
                 ("output", Some(output)) if is_built_in && is_equal(input, earlier_input) => output.clone(),

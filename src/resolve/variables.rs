@@ -47,7 +47,7 @@ impl World {
         };
         let Some(formula) = caller.call.content.formula(&variable.name) else { return Ok(None) };
         let value = Frame::new(self, &parent).for_instance(&caller.each).evaluate(formula)?;
-        if !variable.is_ephemeral && value.clone().unmark_deep().1.ephemeral {
+        if !variable.is_ephemeral && value.deep_marks().ephemeral {
             let error = Diagnostic::error(format!("{} cannot take an ephemeral value", name(instance, variable)));
             return Err(error.at(formula.span()).hint("declare the variable with `ephemeral = true`").into());
         }

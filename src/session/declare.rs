@@ -66,7 +66,7 @@ impl Session {
         }
         if let Some(formula) = value {
             let value = self.evaluate(&formula)?;
-            if value.clone().unmark_deep().1.from_type {
+            if value.deep_marks().from_type {
                 return Err(Diagnostic::error("the result of `type` can only be shown, not stored")
                     .at(formula.span())
                     .into());

@@ -86,7 +86,7 @@ impl Reply {
 }
 
 fn refuse_type_inside(value: &Value, span: &Span) -> Result<(), Diagnostic> {
-    if value.contains_marks() && value.clone().unmark_deep().1.from_type && !matches!(value.bare(), Value::Type(_)) {
+    if value.deep_marks().from_type && !matches!(value.bare(), Value::Type(_)) {
         return Err(
             Diagnostic::error("the result of `type` can only be shown, not used in another value").at(span.clone())
         );

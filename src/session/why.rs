@@ -15,7 +15,7 @@ impl Session {
     pub(super) fn why(&mut self, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
         let (formula, world) = (expression_argument(argument)?, self.world().traced());
         let value = world.place(self.scope.as_ref())?.frame(&world).evaluate(&formula)?;
-        let marks = value.clone().unmark_deep().1;
+        let marks = value.deep_marks();
         let mut lines = Vec::new();
         for (which, adjective, is_whole) in
             [(Trait::Unknown, "unknown", !value.is_known()), (Trait::Marked, marks.adjective(), value.is_marked())]

@@ -91,6 +91,16 @@ impl Value {
         if let Value::Marked(marked) = self { marked.marks.clone() } else { Marks::default() }
     }
 
+    /// The marks of the value and of everything in it.
+    pub fn deep_marks(&self) -> Marks {
+        let mut marks = self.marks();
+        if self.contains_marks() {
+            let holder = self.open_attributes().unwrap_or(self.bare());
+            holder.children().for_each(|child| marks.merge(&child.deep_marks()));
+        }
+        marks
+    }
+
     pub fn is_marked(&self) -> bool {
         matches!(self, Value::Marked(_))
     }
