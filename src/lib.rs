@@ -22,6 +22,7 @@ mod diagnostic;
 mod eval;
 mod functions;
 mod limits;
+mod memory;
 mod resolve;
 mod session;
 mod shell;
@@ -31,7 +32,7 @@ mod value;
 pub use diagnostic::Diagnostic;
 /// The allocator that enforces the limit of memory. Not part of the library's API.
 #[doc(hidden)]
-pub use limits::Metered;
+pub use memory::Metered;
 pub use session::{Options, Reply, Session};
 /// The whole `tfsh` program, for its thin binary. Not part of the library's API.
 #[doc(hidden)]

@@ -1,11 +1,11 @@
 //! The bounds that keep time and memory finite, and Ctrl-C. `docs/limits.md` states them for users.
 
-use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use crate::diagnostic::Diagnostic;
+use crate::memory;
 
 pub const DEPTH: usize = 2_000;
 pub const ELEMENTS: usize = 10_000_000;
@@ -58,33 +58,6 @@ pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 thread_local! {
     static STEPS_SPENT: Cell<usize> = const { Cell::new(0) };
-    static BYTES_HELD: Cell<isize> = const { Cell::new(0) };
-}
-
-/// An allocator that counts what each thread holds. Where a program installs it, every check here also
-/// enforces the limit of memory, which many values can pass together though each is within its own.
-pub struct Metered<A>(pub A);
-
-fn hold(bytes: isize) {
-    BYTES_HELD.set(BYTES_HELD.get().wrapping_add(bytes));
-}
-
-// SAFETY: every call goes unchanged to the inner allocator, and counting neither allocates nor panics.
-unsafe impl<A: GlobalAlloc> GlobalAlloc for Metered<A> {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        hold(layout.size() as isize);
-        unsafe { self.0.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        hold(-(layout.size() as isize));
-        unsafe { self.0.dealloc(block, layout) }
-    }
-
-    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        hold(size as isize - layout.size() as isize);
-        unsafe { self.0.realloc(block, layout, size) }
-    }
 }
 
 /// Gives a new entry its full allowance of steps.
@@ -117,15 +90,27 @@ pub fn check_depth(depth: usize) -> Result<(), Limit> {
     within(depth, DEPTH, Limit::Depth)
 }
 
+/// All the limits of one value at once.
+#[inline(always)]
+pub fn check_value(elements: usize, text_bytes: usize, depth: usize) -> Result<(), Limit> {
+    if elements <= ELEMENTS && text_bytes <= TEXT_BYTES {
+        return check_depth(depth);
+    }
+    std::hint::cold_path();
+    Err(if elements > ELEMENTS { Limit::Elements } else { Limit::Text })
+}
+
 pub fn check_chain(length: usize) -> Result<(), Limit> {
     within(length, CHAIN, Limit::Chain)
 }
 
+#[inline(always)]
 fn within(amount: usize, most: usize, limit: Limit) -> Result<(), Limit> {
-    if amount > most {
-        return Err(limit);
+    if amount <= most && memory::held() <= MEMORY_BYTES as isize {
+        return Ok(());
     }
-    if BYTES_HELD.get() > MEMORY_BYTES as isize { Err(Limit::Memory) } else { Ok(()) }
+    std::hint::cold_path();
+    Err(if amount > most { limit } else { Limit::Memory })
 }
 
 /// Runs `work` with enough stack for syntax and values nested [`DEPTH`] deep, on any thread.

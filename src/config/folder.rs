@@ -109,6 +109,11 @@ impl Folder {
         }
     }
 
+    pub fn has_warnings(&self) -> bool {
+        let (warnings, handed_out) = &*self.warnings.borrow();
+        warnings.len() > *handed_out
+    }
+
     pub fn take_warnings(&self) -> Vec<Diagnostic> {
         let (warnings, handed_out) = &mut *self.warnings.borrow_mut();
         warnings[std::mem::replace(handed_out, warnings.len())..].to_vec()

@@ -64,6 +64,11 @@ pub fn with_type(raw: &Value, ty: &Type) -> Result<Value, String> {
         (Value::Tuple(items), Type::Tuple(types)) if items.len() == types.len() => {
             each(&mut types.iter()).map(Value::tuple)
         }
+        (Value::Object(entries), Type::Map(element))
+            if **element == Type::String && entries.iter().all(|entry| entry.1.as_str().is_some()) =>
+        {
+            Ok(Value::map(Type::String, entries.to_vec()))
+        }
         (Value::Object(entries), Type::Map(element)) => {
             elements(element).map(|(ty, items)| Value::map(ty, entries.iter().map(|(key, _)| key.clone()).zip(items)))
         }

@@ -3,31 +3,38 @@
 use super::trace::Purpose;
 use super::{Evaluated, Evaluator};
 use crate::diagnostic::{Diagnostic, Range, plural};
-use crate::syntax::{Access, AccessKind, Expr, Kind, Reference};
+use crate::syntax::{Access, AccessKind, Expr, Reference};
 use crate::value::text::excerpt;
-use crate::value::{Marks, Type, Value};
+use crate::value::{Marks, Text, Type, Value, same_key};
 
 const SET_HINT: &str = "a set has no order and no keys; use `for`, `one(…)` or `tolist(…)`";
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn access(&mut self, root: &Expr, steps: &[Access]) -> Evaluated {
+        let bound = |name: &Text| self.bindings.iter().rev().find(|binding| same_key(&binding.0, name));
+        let Some((_, value)) = root.name().and_then(bound) else { return self.access_unbound(root, steps) };
+        match follow(value, steps) {
+            (found, []) => Ok(found.clone()),
+            (found, rest) => self.steps(found.clone(), rest, self.errors.len()),
+        }
+    }
+
+    #[inline(never)]
+    fn access_unbound(&mut self, root: &Expr, steps: &[Access]) -> Evaluated {
         let earlier_errors = self.errors.len();
-        let Kind::Name(name) = &root.kind else {
-            let value = self.eval(root)?;
-            return self.steps(value, steps, earlier_errors);
-        };
-        if let Some((_, value)) = self.bindings.iter().rev().find(|(bound, _)| bound == name) {
-            // Attributes that are simply there are followed without copying what holds them.
-            let (mut value, mut rest) = (value, steps);
-            while let Some(inner) = rest.first().and_then(|step| value.get(step.attribute()?)) {
-                (value, rest) = (inner, &rest[1..]);
+        let (value, taken) = match root.name() {
+            None => (self.eval(root)?, 0),
+            Some(name) => {
+                match self.scope.lookup(Reference { root: name, root_range: root.range, steps }, &self.span(root.range))
+                {
+                    Ok(found) => found,
+                    Err(errors) => return self.fail_all(errors.0),
+                }
             }
-            return if rest.is_empty() { Ok(value.clone()) } else { self.steps(value.clone(), rest, earlier_errors) };
-        }
-        match self.scope.lookup(Reference { root: name, root_range: root.range, steps }, &self.span(root.range)) {
-            Ok((value, taken)) => self.steps(value, &steps[taken..], earlier_errors),
-            Err(errors) => self.fail_all(errors.0),
-        }
+        };
+        let (found, rest) = follow(&value, &steps[taken..]);
+        if rest.is_empty() { Ok(found.clone()) } else { self.steps(found.clone(), rest, earlier_errors) }
     }
 
     pub(super) fn steps(&mut self, mut value: Value, steps: &[Access], earlier_errors: usize) -> Evaluated {
@@ -120,7 +127,7 @@ impl Evaluator<'_> {
         };
         // Terraform lets an object's attribute go unmarked although its name was marked.
         if !matches!(kind, Type::Object(_)) {
-            marks.merge(&key.marks());
+            marks.note(&key);
         }
         match found {
             Ok(found) => Ok(self.derived(found, [&collection]).with_marks(&marks)),
@@ -153,6 +160,23 @@ impl Evaluator<'_> {
             _ => error,
         }
     }
+}
+
+/// Takes the steps to parts that are simply there, without copying what holds them, and gives the steps that are left.
+#[inline(always)]
+fn follow<'v, 's>(mut value: &'v Value, mut steps: &'s [Access]) -> (&'v Value, &'s [Access]) {
+    while let [step, rest @ ..] = steps {
+        let part = match (value, &step.kind) {
+            (_, AccessKind::Attribute(name)) => value.get(name),
+            (Value::List(items) | Value::Tuple(items), _) if let Some(Value::Number(index)) = step.literal_key() => {
+                index.to_i64().and_then(|index| items.get(usize::try_from(index).ok()?))
+            }
+            _ => step.literal_key().and_then(|key| value.get(key.as_str()?)),
+        };
+        let Some(part) = part else { break };
+        (value, steps) = (part, rest);
+    }
+    (value, steps)
 }
 
 /// What `.name` gives for an unmarked value, if it has such an attribute or might have.

@@ -1,11 +1,23 @@
 //! Function calls: all that the table's declarations decide before a body runs.
 
-use super::function::{self, Body, CallError, Function};
+use super::function::{self, Body, CallError, Function, Parameter};
+use super::trace::Purpose;
 use super::{Callee, Evaluated, Evaluator};
 use crate::diagnostic::{Diagnostic, Range, plural};
 use crate::limits;
 use crate::syntax::{Call, Expr, Kind};
 use crate::value::{Marks, Origin, Origins, Trait, Type, Value};
+
+/// What the arguments so far mean for the call as a whole.
+#[derive(Default)]
+struct Findings {
+    /// Taken from arguments, to go on the result.
+    marks: Marks,
+    is_secret: bool,
+    /// With either of these, the body does not run.
+    is_untyped: bool,
+    is_unknown: bool,
+}
 
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, call: &Call, whole: Range) -> Evaluated {
@@ -14,14 +26,17 @@ impl Evaluator<'_> {
             Ok(callee) => callee,
             Err(error) => return self.fail(error),
         };
-        let (written, expanded) = match call.arguments.split_last() {
+        let expanded;
+        let arguments = match call.arguments.split_last() {
             Some((last, others)) if call.expands_last => match self.expand(last)? {
-                Ok(expanded) => (others, expanded),
+                Ok(elements) => {
+                    expanded = [others, &elements].concat();
+                    &expanded
+                }
                 Err(unknown) => return Ok(unknown),
             },
-            _ => (call.arguments.as_slice(), Vec::new()),
+            _ => &call.arguments,
         };
-        let arguments = written.iter().chain(&expanded);
         let result = match callee {
             Callee::Foreign => {
                 let mut marks = Marks::default();
@@ -30,18 +45,19 @@ impl Evaluator<'_> {
                 }
                 Value::dynamic().with_marks(&marks)
             }
-            Callee::BuiltIn(function) => {
-                match (self.check_count(function, written.len() + expanded.len(), whole), function.body) {
-                    (Err(error), _) => return self.fail(error),
-                    (_, Body::Expressions(body)) => body(self, &arguments.collect::<Vec<_>>(), whole)?,
-                    (_, Body::Values(body)) => self.call_with_values(function, body, arguments, call, whole)?,
-                }
+            Callee::BuiltIn(function) if !function.takes(arguments.len()) => {
+                return self.fail(self.wrong_count(function, arguments.len(), whole));
             }
+            Callee::BuiltIn(function) => match function.body {
+                Body::Expressions(body) => body(self, arguments, whole)?,
+                Body::Values(body) => self.call_with_values(function, body, arguments, call, whole)?,
+            },
         };
         Ok(if self.trace.is_some() { self.with_call_as_origin(result, call, whole) } else { result })
     }
 
     /// The elements of `list...` as literals, or else the unknown that the whole call gives.
+    #[inline(never)]
     fn expand(&mut self, expr: &Expr) -> Evaluated<Result<Vec<Expr>, Value>> {
         let earlier_errors = self.errors.len();
         let (value, marks) = self.eval(expr)?.unmark();
@@ -59,50 +75,37 @@ impl Evaluator<'_> {
         Ok(Err(self.derived(Value::dynamic(), [&value])))
     }
 
-    fn check_count(&self, function: &Function, given: usize, whole: Range) -> Result<(), Diagnostic> {
+    #[cold]
+    fn wrong_count(&self, function: &Function, given: usize, whole: Range) -> Diagnostic {
         let needed = function.parameters.len();
-        if given == needed || (given > needed && function.rest.is_some()) {
-            return Ok(());
-        }
         let at_least = if function.rest.is_some() { "at least " } else { "" };
         let summary = format!("`{}` takes {at_least}{}, but got {given}", function.name, plural(needed, "argument"));
         let error = self.error(whole, summary);
         let missing = function.parameters.get(given).map(|missing| format!("`{}` is missing", missing.name));
-        Err(missing.into_iter().fold(error, Diagnostic::note).hint(function.signature()))
+        missing.into_iter().fold(error, Diagnostic::note).hint(function.signature())
     }
 
-    fn call_with_values<'e>(
+    fn call_with_values(
         &mut self,
         function: &'static Function,
         body: fn(&function::Call) -> function::Outcome,
-        arguments: impl Iterator<Item = &'e Expr>,
+        arguments: &[Expr],
         call: &Call,
         whole: Range,
     ) -> Evaluated {
         let earlier_errors = self.errors.len();
-        let parameters = || function.parameters.iter().chain(function.rest.iter().cycle());
-        let mut args = Vec::with_capacity(call.arguments.len());
-        let (mut marks, mut is_secret, mut is_untyped, mut is_unknown) = (Marks::default(), false, false, false);
-        for (position, (expr, parameter)) in arguments.zip(parameters()).enumerate() {
-            let (value, ty, purpose) = (self.eval(expr)?, parameter.shape.ty(), function.purpose(position));
-            let Some(value) = self.convert(value, &ty, expr.range, purpose)? else { continue };
-            if !matches!(value, Value::Null(_) | Value::Unknown(_)) && !value.contains_marks() {
-                args.push(value);
-                continue;
+        let (mut args, mut found) = (Vec::with_capacity(arguments.len()), Findings::default());
+        for (position, expr) in arguments.iter().enumerate() {
+            let value = self.eval(expr)?;
+            match function.parameter(position) {
+                Some(parameter) if parameter.shape.plainly_fits(&value) => args.push(value),
+                Some(parameter) => {
+                    args.extend(self.admit(value, parameter, function.purpose(position), expr.range, &mut found)?)
+                }
+                None => {}
             }
-            if !value.is_known() && !value.ty().conforms_to(&ty) {
-                let summary =
-                    format!("{purpose} needs {}, which a set with unknown elements cannot become", ty.phrase());
-                self.fail(self.error(expr.range, summary))?;
-            }
-            if value.is_null() && !parameter.takes_null && !is_untyped {
-                self.refuse_null(&ty, expr.range, purpose)?;
-            }
-            is_secret |= value.contains_marks();
-            is_untyped |= value.is_untyped() && !parameter.takes_untyped;
-            is_unknown |= !value.is_known() && !parameter.takes_unknown;
-            args.push(if parameter.takes_marks { value } else { marks.take_deep(value) });
         }
+        let Findings { marks, is_secret, is_untyped, is_unknown } = found;
         if self.errors.len() > earlier_errors {
             return Ok(Value::dynamic());
         }
@@ -125,6 +128,32 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Converts an argument, and applies its parameter's rules for null, unknown and marks.
+    #[inline(never)]
+    fn admit(
+        &mut self,
+        value: Value,
+        parameter: &Parameter,
+        purpose: Purpose,
+        range: Range,
+        found: &mut Findings,
+    ) -> Evaluated<Option<Value>> {
+        let ty = parameter.shape.ty();
+        let Some(value) = self.convert(value, &ty, range, purpose)? else { return Ok(None) };
+        if !value.is_known() && !value.ty().conforms_to(&ty) {
+            let summary = format!("{purpose} needs {}, which a set with unknown elements cannot become", ty.phrase());
+            self.fail(self.error(range, summary))?;
+        }
+        if value.is_null() && !parameter.takes_null && !found.is_untyped {
+            self.refuse_null(&ty, range, purpose)?;
+        }
+        found.is_secret |= value.contains_marks();
+        found.is_untyped |= value.is_untyped() && !parameter.takes_untyped;
+        found.is_unknown |= !value.is_known() && !parameter.takes_unknown;
+        Ok(Some(if parameter.takes_marks { value } else { found.marks.take_deep(value) }))
+    }
+
+    #[cold]
     fn call_errors(&self, error: CallError, call: &function::Call, whole: Range) -> Vec<Diagnostic> {
         let name = call.function.name;
         let withheld = |range: Range, summary: String| {
@@ -151,6 +180,7 @@ impl Evaluator<'_> {
     }
 
     /// For `:why`: the call itself is the source of any unknown or mark that has no other.
+    #[cold]
     fn with_call_as_origin(&self, result: Value, call: &Call, whole: Range) -> Value {
         let origin = |reason: &str| {
             let (name, span) = (format!("{}(…)", call.name), Some(self.span(whole)));

@@ -1,5 +1,7 @@
 //! `condition ? a : b`.
 
+use std::mem::discriminant;
+
 use super::trace::Purpose;
 use super::{Evaluated, Evaluator};
 use crate::diagnostic::Diagnostic;
@@ -19,6 +21,12 @@ impl Evaluator<'_> {
         let choice = test.as_ref().and_then(|test| test.bare().as_bool());
         let yes = self.branch(if_true, choice == Some(true))?;
         let no = self.branch(if_false, choice == Some(false))?;
+        // Results of one primitive type need no unifying, and bring no marks.
+        if let (Some(Value::Bool(choice)), Value::String(_) | Value::Number(_) | Value::Bool(_)) = (&test, &yes)
+            && discriminant(&yes) == discriminant(&no)
+        {
+            return Ok(if *choice { yes } else { no });
+        }
 
         let Some(ty) = result_type(&yes, &no) else {
             return self.fail(self.no_common_type([(&yes, if_true), (&no, if_false)]));
@@ -54,7 +62,11 @@ impl Evaluator<'_> {
 
     /// A result that is not chosen is evaluated only for its type and marks.
     fn branch(&mut self, expr: &Expr, is_chosen: bool) -> Evaluated {
-        if is_chosen { self.eval(expr) } else { Ok(self.untraced(|this| this.attempt(expr))?.0) }
+        if is_chosen || expr.literal().is_some() {
+            self.eval(expr)
+        } else {
+            Ok(self.untraced(|this| this.attempt(expr))?.0)
+        }
     }
 
     fn no_common_type(&self, results: [(&Value, &Expr); 2]) -> Diagnostic {

@@ -1,54 +1,68 @@
 //! Tuple and object literals.
 
+use foldhash::HashSet;
+
 use super::trace::Purpose;
 use super::{Evaluated, Evaluator};
 use crate::diagnostic::{Diagnostic, Range};
 use crate::syntax::Expr;
 use crate::value::text::excerpt;
-use crate::value::{Contents, Marks, Text, Type, Value};
+use crate::value::{Builder, Marks, Text, Type, Value};
+
+/// What the keys of an object have brought with them.
+#[derive(Default)]
+struct Keys {
+    marks: Marks,
+    unknowns: Vec<Value>,
+    /// Present if no key may repeat.
+    seen: Option<HashSet<Text>>,
+}
 
 impl Evaluator<'_> {
-    /// Evaluates an element of a collection under way, whose size so far is `contents`.
-    pub(super) fn element(&mut self, expr: &Expr, contents: &mut Contents, whole: Range) -> Evaluated {
-        let value = self.eval(expr)?;
-        contents.add(&value);
-        self.within(contents.check_limits(), whole)?;
-        Ok(value)
-    }
-
+    #[inline(never)]
     pub(super) fn tuple(&mut self, items: &[Expr], whole: Range) -> Evaluated {
-        let (mut values, mut contents) = (Vec::with_capacity(items.len()), Contents::default());
+        let mut values = Builder::<Value>::with_capacity(items.len());
         for item in items {
-            values.push(self.element(item, &mut contents, whole)?);
+            let value = self.eval(item)?;
+            self.within(values.push(value), whole)?;
         }
-        Ok(Value::tuple(values))
+        Ok(values.into_tuple())
     }
 
+    #[inline(never)]
     pub(super) fn object(&mut self, items: &[(Expr, Expr)], keys_may_repeat: bool, whole: Range) -> Evaluated {
-        let mut entries: Vec<(Text, Value)> = Vec::with_capacity(items.len());
-        let (mut contents, mut marks, mut unknown_keys) = (Contents::default(), Marks::default(), Vec::new());
-        let mut seen = (!keys_may_repeat).then(foldhash::HashSet::default);
+        let mut entries = Builder::<(Text, Value)>::with_capacity(items.len());
+        let mut keys = Keys { seen: (!keys_may_repeat).then(HashSet::default), ..Keys::default() };
         for (key_expr, value_expr) in items {
-            let earlier_errors = self.errors.len();
-            let key = self.eval(key_expr)?;
-            let key = if self.errors.len() > earlier_errors { None } else { self.key(key, key_expr.range)? };
-            let value = self.element(value_expr, &mut contents, whole)?;
-            match marks.take(key.unwrap_or_else(Value::dynamic)) {
-                Value::String(key) if seen.as_mut().is_some_and(|seen| !seen.insert(key.clone())) => {
-                    self.fail(self.repeated_key(&key, &marks, key_expr.range))?;
-                }
-                Value::String(key) => entries.push((key, value)),
-                unknown => unknown_keys.push(unknown),
+            let key = match key_expr.literal() {
+                Some(Value::String(key)) if keys_may_repeat => Some(key.clone()),
+                _ => self.key(key_expr, &mut keys)?,
+            };
+            let value = self.eval(value_expr)?;
+            if let Some(key) = key {
+                self.within(entries.push(key, value), whole)?;
             }
         }
-        if !unknown_keys.is_empty() {
-            return Ok(self.derived(Value::dynamic(), &unknown_keys));
+        if !keys.unknowns.is_empty() {
+            return Ok(self.derived(Value::dynamic(), &keys.unknowns));
         }
-        Ok(Value::object(entries).with_marks(&marks))
+        Ok(entries.into_object().unwrap_or_else(Value::object).with_marks(&keys.marks))
     }
 
-    pub(super) fn key(&mut self, key: Value, range: Range) -> Evaluated<Option<Value>> {
-        self.require(key, &Type::String, range, Purpose::Key)
+    /// `None` if the key is unknown or refused.
+    #[inline(never)]
+    fn key(&mut self, expr: &Expr, keys: &mut Keys) -> Evaluated<Option<Text>> {
+        let (earlier_errors, key) = (self.errors.len(), self.eval(expr)?);
+        let has_failed = self.errors.len() > earlier_errors;
+        let key = if has_failed { None } else { self.require(key, &Type::String, expr.range, Purpose::Key)? };
+        match keys.marks.take(key.unwrap_or_else(Value::dynamic)) {
+            Value::String(key) if keys.seen.as_mut().is_some_and(|seen| !seen.insert(key.clone())) => {
+                self.fail(self.repeated_key(&key, &keys.marks, expr.range))?;
+            }
+            Value::String(key) => return Ok(Some(key)),
+            unknown => keys.unknowns.push(unknown),
+        }
+        Ok(None)
     }
 
     pub(super) fn repeated_key(&self, key: &str, marks: &Marks, range: Range) -> Diagnostic {

@@ -7,16 +7,12 @@ use super::{Evaluated, Evaluator};
 use crate::diagnostic::Range;
 use crate::limits;
 use crate::syntax::{Expr, Loop};
-use crate::value::{Contents, Marks, Text, Type, Value, key_order};
+use crate::value::{Builder, Marks, Text, Type, Value};
 
 /// The result of a loop as it builds up.
-#[derive(Default)]
 struct Gathered {
-    items: Vec<Value>,
-    entries: Vec<(Text, Value)>,
-    /// In place of the entries, if the loop groups its values.
-    groups: HashMap<Text, Vec<Value>>,
-    contents: Contents,
+    items: Builder<Value>,
+    entries: Builder<(Text, Value)>,
     marks: Marks,
     /// The conditions and keys that are unknown, each of which makes the whole result unknown.
     unknowns: Vec<Value>,
@@ -41,78 +37,106 @@ impl Evaluator<'_> {
         if let Some(condition) = each.condition.as_ref().filter(|_| needs_trial) {
             let Some(verdict) = self.trial_verdict(each, condition)? else { return Ok(Value::dynamic()) };
             if !collection.is_known() {
-                marks.merge(&verdict.marks());
+                marks.note(&verdict);
             }
         }
         if !collection.is_known() {
             return Ok(self.derived(Value::dynamic(), [&collection]).with_marks(&marks));
         }
 
-        let mut gathered = Gathered { marks, ..Gathered::default() };
         // Growing step by step would touch twice the memory.
-        let expected = if each.condition.is_none() && !each.groups { collection.children().size_hint().0 } else { 0 };
-        if each.key.is_some() {
-            gathered.entries.reserve_exact(expected);
-        } else {
-            gathered.items.reserve_exact(expected);
-        }
+        let expected = if each.condition.is_none() { collection.children().size_hint().0 } else { 0 };
+        let (items, entries) = if each.key.is_some() { (0, expected) } else { (expected, 0) };
+        let (items, entries) = (Builder::with_capacity(items), Builder::with_capacity(entries));
+        let mut gathered = Gathered { items, entries, marks, unknowns: Vec::new() };
         self.guarding(!gathered.marks.is_empty(), |this| {
-            collection.children().enumerate().try_for_each(|(position, item)| {
-                this.within(limits::spend(1), whole)?;
-                let key = || collection.key_at(position);
-                this.binding(each, key, item.clone(), |this| this.turn(each, &mut gathered, whole))
-            })
+            this.binding(each, |this| this.turns(each, &collection, &mut gathered, whole))
         })?;
-        if let Some(key) = &each.key {
-            self.sort_entries(&mut gathered, key.range)?;
-        }
-        let result = match each.key {
-            _ if !gathered.unknowns.is_empty() => self.derived(Value::dynamic(), &gathered.unknowns),
-            None => Value::tuple(gathered.items),
-            Some(_) if each.groups => Value::object(gathered.groups.into_iter().map(|(k, v)| (k, Value::tuple(v)))),
-            Some(_) => Value::object(gathered.entries),
+        let result = match &each.key {
+            None => gathered.items.into_tuple(),
+            Some(_) if each.groups => grouped(gathered.entries.into_entries()),
+            Some(key) => {
+                let object = gathered.entries.into_object();
+                object.or_else(|entries| self.refuse_repeats(entries, &gathered.marks, key.range))?
+            }
         };
+        let result =
+            if gathered.unknowns.is_empty() { result } else { self.derived(Value::dynamic(), &gathered.unknowns) };
         Ok(result.with_marks(&gathered.marks))
     }
 
-    fn binding<T>(
-        &mut self,
-        each: &Loop,
-        key: impl FnOnce() -> Value,
-        item: Value,
-        work: impl FnOnce(&mut Self) -> T,
-    ) -> T {
+    /// Runs `work` with the loop's variables in scope, and null.
+    fn binding<T>(&mut self, each: &Loop, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.bindings.len();
         if let Some(name) = &each.key_name {
-            self.bindings.push((name.clone(), key()));
+            self.bindings.push((name.clone(), Value::NULL));
         }
-        self.bindings.push((each.value_name.clone(), item));
+        self.bindings.push((each.value_name.clone(), Value::NULL));
         let outcome = work(self);
         self.bindings.truncate(outer);
         outcome
+    }
+
+    /// Sets the variables of the innermost loop.
+    #[inline(always)]
+    fn bind(&mut self, each: &Loop, key: impl FnOnce() -> Value, item: Value) {
+        let last = self.bindings.len() - 1;
+        self.bindings[last].1 = item;
+        if each.key_name.is_some() {
+            self.bindings[last - 1].1 = key();
+        }
+    }
+
+    fn turns(&mut self, each: &Loop, collection: &Value, gathered: &mut Gathered, whole: Range) -> Evaluated<()> {
+        for (position, item) in collection.children().enumerate() {
+            self.within(limits::spend(1), whole)?;
+            self.bind(each, || collection.key_at(position), item.clone());
+            self.turn(each, gathered, whole)?;
+        }
+        Ok(())
     }
 
     /// The condition is tried on unknowns first, so its type is checked even with no elements.
     fn trial_verdict(&mut self, each: &Loop, condition: &Expr) -> Evaluated<Option<Value>> {
         let (earlier_errors, was_on_trial) = (self.errors.len(), std::mem::replace(&mut self.is_on_trial, true));
         let verdict = self.untraced(|this| {
-            let verdict = this.binding(each, Value::dynamic, Value::dynamic(), |this| this.eval(condition))?;
+            let verdict = this.binding(each, |this| {
+                this.bind(each, Value::dynamic, Value::dynamic());
+                this.eval(condition)
+            })?;
             this.require(verdict, &Type::Bool, condition.range, Purpose::Condition)
         })?;
         self.is_on_trial = was_on_trial;
         Ok(verdict.filter(|_| self.errors.len() == earlier_errors))
     }
 
-    /// A condition or a key. Once the loop's result is unknown, one of the wrong type is no longer an error.
+    /// A condition or a key.
+    #[inline(always)]
     fn steering(&mut self, each: &Loop, expr: &Expr, purpose: Purpose, gathered: &mut Gathered) -> Evaluated {
-        let (value, earlier_errors) = (self.eval(expr)?, self.errors.len());
+        match (self.eval(expr)?, purpose) {
+            (fit @ Value::Bool(_), Purpose::Condition) | (fit @ Value::String(_), Purpose::Key) => Ok(fit),
+            (other, _) => self.converted_steering(each, other, expr.range, purpose, gathered),
+        }
+    }
+
+    /// Once the loop's result is unknown, a value of the wrong type is no longer an error.
+    #[inline(never)]
+    fn converted_steering(
+        &mut self,
+        each: &Loop,
+        value: Value,
+        range: Range,
+        purpose: Purpose,
+        gathered: &mut Gathered,
+    ) -> Evaluated {
+        let earlier_errors = self.errors.len();
         let to = if purpose == Purpose::Key { Type::String } else { Type::Bool };
         if !value.is_null() {
-            gathered.marks.merge(&value.marks());
+            gathered.marks.note(&value);
         }
         // Terraform checks the type of an unknown only if it is the condition of a loop that builds an object.
         let is_checked = value.is_known() || (purpose == Purpose::Condition && each.key.is_some());
-        let converted = if is_checked { self.require(value, &to, expr.range, purpose)? } else { Some(value) };
+        let converted = if is_checked { self.require(value, &to, range, purpose)? } else { Some(value) };
         if !gathered.unknowns.is_empty() {
             self.errors.truncate(earlier_errors);
         }
@@ -128,34 +152,34 @@ impl Evaluator<'_> {
             }
         }
         let Some(key_expr) = &each.key else {
-            gathered.items.push(self.element(&each.value, &mut gathered.contents, whole)?);
-            return Ok(());
+            let value = self.eval(&each.value)?;
+            return self.within(gathered.items.push(value), whole);
         };
         let key = match self.steering(each, key_expr, Purpose::Key, gathered)? {
             Value::String(key) => key,
             unknown => return gathered.give_up(unknown),
         };
-        gathered.contents.add_key(&key);
-        let value = self.element(&each.value, &mut gathered.contents, whole)?;
-        if each.groups {
-            gathered.groups.entry(key).or_default().push(value);
-        } else {
-            gathered.entries.push((key, value));
-        }
-        Ok(())
+        let value = self.eval(&each.value)?;
+        self.within(gathered.entries.push(key, value), whole)
     }
 
-    /// An object's entries are sorted in any case, and that puts a repeated key beside its twin.
-    fn sort_entries(&mut self, gathered: &mut Gathered, key_range: Range) -> Evaluated<()> {
-        gathered.entries.sort_by(|a, b| key_order(&a.0, &b.0));
-        if let Some(twins) = gathered.entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            let error = self.repeated_key(&twins[0].0, &gathered.marks, key_range);
+    /// Reports the first key that repeats in sorted entries. What stands in for the object has each key's first value.
+    #[cold]
+    fn refuse_repeats(&mut self, mut entries: Vec<(Text, Value)>, marks: &Marks, key_range: Range) -> Evaluated {
+        if let Some(twins) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            let error = self.repeated_key(&twins[0].0, marks, key_range);
             self.fail(error.hint("to gather the values of each key, write `...` after the value"))?;
-            // What stands in for the failed object has the first value of each key.
-            gathered.entries.dedup_by(|later, earlier| later.0 == earlier.0);
         }
-        Ok(())
+        entries.dedup_by(|later, earlier| later.0 == earlier.0);
+        Ok(Value::object(entries))
     }
+}
+
+/// An object with a tuple of each key's values.
+fn grouped(entries: Vec<(Text, Value)>) -> Value {
+    let mut groups: HashMap<Text, Vec<Value>> = HashMap::default();
+    entries.into_iter().for_each(|(key, value)| groups.entry(key).or_default().push(value));
+    Value::object(groups.into_iter().map(|(key, values)| (key, Value::tuple(values))))
 }
 
 impl Gathered {

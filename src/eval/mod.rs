@@ -71,6 +71,9 @@ impl<'a> Evaluator<'a> {
     fn run(mut self, expr: &Expr) -> Result<Value, Errors> {
         const MOST_REPORTED: usize = 20;
         let value = self.eval(expr)?;
+        if self.errors.is_empty() {
+            return Ok(value);
+        }
         // A loop may fail in the same place for each element. Once is enough.
         let mut errors: Vec<Diagnostic> = Vec::new();
         for error in self.errors {
@@ -78,36 +81,49 @@ impl<'a> Evaluator<'a> {
                 errors.push(error);
             }
         }
-        Errors(errors).or(value)
+        Err(Errors(errors))
     }
 
-    /// Most nodes are literals, which need not pay for the large frame of [`Self::compute`].
+    /// Most nodes are literals, which need no call.
     #[inline(always)]
     fn eval(&mut self, expr: &Expr) -> Evaluated {
-        if let Kind::Literal(value) = &expr.kind { Ok(value.clone()) } else { self.compute(expr) }
+        match &expr.kind {
+            Kind::Literal(Value::Number(number)) => Ok(number.clone().into()),
+            Kind::Literal(value) => Ok(value.clone()),
+            _ => self.compute(expr),
+        }
     }
 
+    /// Each kind stays out of line, so that none pays for the stack frame of another.
     fn compute(&mut self, expr: &Expr) -> Evaluated {
-        let value = match &expr.kind {
-            Kind::Literal(value) => return Ok(value.clone()),
-            Kind::Name(_) => return self.access(expr, &[]),
-            Kind::Access(root, steps) => return self.access(root, steps),
-            Kind::Group(inner) => return self.eval(inner),
-            Kind::Negate(operand) => return self.negate(operand),
-            Kind::Not(operand) => return self.not(operand),
-            Kind::Chain(first, links) => return self.chain(first, links),
-            Kind::Conditional(parts) => self.conditional(parts)?,
-            Kind::Template(parts) => self.template(parts, expr.range)?,
-            Kind::Join(each) => self.join(each, expr.range)?,
-            Kind::Tuple(items) => self.tuple(items, expr.range)?,
-            Kind::Object(items) => self.object(items, true, expr.range)?,
-            Kind::JsonObject(items) => self.object(items, false, expr.range)?,
-            Kind::For(each) => self.for_loop(each, expr.range)?,
-            Kind::Call(call) => self.call(call, expr.range)?,
-            Kind::Invalid(error) => self.fail(error.clone())?,
-        };
-        self.within(value.check_limits(), expr.range)?;
-        Ok(value)
+        match &expr.kind {
+            Kind::Literal(value) => Ok(value.clone()),
+            Kind::Name(_) => self.access(expr, &[]),
+            Kind::Access(root, steps) => self.access(root, steps),
+            Kind::Group(inner) => self.compute(inner),
+            Kind::Negate(operand) => self.negate(operand),
+            Kind::Not(operand) => self.not(operand),
+            Kind::Chain(chain) => self.chain(chain),
+            Kind::Conditional(parts) => self.bounded(expr, |this| this.conditional(parts)),
+            Kind::Template(parts) => self.bounded(expr, |this| this.template(parts, expr.range)),
+            Kind::Join(each) => self.bounded(expr, |this| this.join(each, expr.range)),
+            Kind::Tuple(items) => self.tuple(items, expr.range),
+            Kind::Object(items) => self.object(items, true, expr.range),
+            Kind::JsonObject(items) => self.object(items, false, expr.range),
+            Kind::For(each) => self.bounded(expr, |this| this.for_loop(each, expr.range)),
+            Kind::Call(call) => self.bounded(expr, |this| this.call(call, expr.range)),
+            Kind::Invalid(error) => self.fail(error.clone()),
+        }
+    }
+
+    /// Holds the value that `work` gives to the limits.
+    #[inline(never)]
+    fn bounded(&mut self, expr: &Expr, work: impl FnOnce(&mut Self) -> Evaluated) -> Evaluated {
+        let outcome = work(self);
+        if let Ok(value) = &outcome {
+            self.within(value.check_limits(), expr.range)?;
+        }
+        outcome
     }
 
     /// Evaluates an expression whose errors the caller may well drop, and hands them over.
@@ -143,11 +159,13 @@ impl<'a> Evaluator<'a> {
         self.source.span(range)
     }
 
+    #[cold]
     fn error(&self, range: Range, summary: impl Into<String>) -> Diagnostic {
         Diagnostic::error(summary).at(self.span(range))
     }
 
     /// Records an error, and gives the unknown that stands in for the failed value.
+    #[cold]
     pub fn fail(&mut self, error: Diagnostic) -> Evaluated {
         const STEPS_PER_ERROR: usize = 4;
         if error.is_fatal() {
@@ -168,7 +186,12 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     fn within(&self, check: Result<(), Limit>, range: Range) -> Evaluated<()> {
-        check.map_err(|limit| Diagnostic::from(limit).at(self.span(range)))
+        check.map_err(|limit| self.passed(limit, range))
+    }
+
+    #[cold]
+    fn passed(&self, limit: Limit, range: Range) -> Diagnostic {
+        Diagnostic::from(limit).at(self.span(range))
     }
 
     fn try_convert(&self, value: &Value, to: &Type, range: Range, purpose: Purpose) -> Result<Value, Box<Mismatch>> {

@@ -2,9 +2,9 @@
 
 use super::trace::{Event, Purpose};
 use super::{Evaluated, Evaluator};
-use crate::diagnostic::{Diagnostic, Range};
+use crate::diagnostic::Range;
 use crate::limits::Limit;
-use crate::syntax::{Expr, Operator};
+use crate::syntax::{Chain, Expr, Operator};
 use crate::value::{Marks, Number, NumberError, Type, Value};
 
 /// An evaluated operand, with the position in the error list at which its own errors start.
@@ -23,6 +23,7 @@ impl Evaluator<'_> {
         self.unary(operand, "!", Type::Bool, |value| Some(Value::Bool(!value.as_bool()?)))
     }
 
+    #[inline(never)]
     fn unary(
         &mut self,
         operand: &Expr,
@@ -49,23 +50,30 @@ impl Evaluator<'_> {
         Ok(Operand { value: self.eval(expr)?, range: expr.range, first_error })
     }
 
-    pub(super) fn chain(&mut self, first: &Expr, links: &[(Operator, Expr)]) -> Evaluated {
-        let mut left = self.operand(first)?;
-        for (operator, expr) in links {
-            let (first_error, right) = (left.first_error, self.operand(expr)?);
-            let range = first.range.to(expr.range);
-            let value = match (&left.value, &right.value) {
+    #[inline(never)]
+    pub(super) fn chain(&mut self, chain: &Chain) -> Evaluated {
+        let (mut range, first_error) = (chain.first.range, self.errors.len());
+        let (mut left, mut link, mut rest) = (self.eval(&chain.first)?, &chain.second, chain.rest.iter());
+        loop {
+            let (operator, expr) = link;
+            let later_error = self.errors.len();
+            left = match (left, self.eval(expr)?) {
                 // With nothing to convert, unmark or take back, the operator applies at once.
-                (Value::Number(_), Value::Number(_))
-                    if self.errors.len() == first_error && !matches!(operator, Operator::And | Operator::Or) =>
+                (Value::Number(a), Value::Number(b))
+                    if self.errors.len() == first_error
+                        && let Some(Ok(value)) = on_numbers(*operator, &a, &b) =>
                 {
-                    self.apply(*operator, &left.value, &right.value, range)?
+                    value
                 }
-                _ => self.binary(*operator, left, right)?,
+                (left, right) => self.binary(
+                    *operator,
+                    Operand { value: left, range, first_error },
+                    Operand { value: right, range: expr.range, first_error: later_error },
+                )?,
             };
-            left = Operand { value, range, first_error };
+            let Some(next) = rest.next() else { return Ok(left) };
+            (link, range) = (next, range.to(expr.range));
         }
-        Ok(left.value)
     }
 
     #[inline(never)]
@@ -115,11 +123,16 @@ impl Evaluator<'_> {
     /// The operator on converted, unmarked operands, of which neither settles `&&` or `||`.
     fn apply(&mut self, operator: Operator, a: &Value, b: &Value, whole: Range) -> Evaluated {
         use Operator::*;
+        if let (Value::Number(a), Value::Number(b)) = (a, b)
+            && let Some(outcome) = on_numbers(operator, a, b)
+        {
+            return outcome.or_else(|error| self.no_answer(error, whole));
+        }
         Ok(match operator {
             Or | And => Value::Bool(operator == And),
             Equal | NotEqual => a.equals(b).map(|equal| equal == (operator == Equal)).into(),
             Less | LessOrEqual | Greater | GreaterOrEqual => compare(operator, a, b).into(),
-            _ => self.arithmetic(operator, a, b, whole)?.unwrap_or_else(|| Value::unknown(Type::Number)),
+            _ => Value::unknown(Type::Number).not_null(),
         })
     }
 
@@ -143,24 +156,12 @@ impl Evaluator<'_> {
         Some(answer)
     }
 
-    /// `None` if it fails.
-    fn arithmetic(&mut self, operator: Operator, a: &Value, b: &Value, whole: Range) -> Evaluated<Option<Value>> {
-        let (Value::Number(a), Value::Number(b)) = (a, b) else {
-            return Ok(Some(Value::unknown(Type::Number).not_null()));
-        };
-        let step = match operator {
-            Operator::Add => Number::add,
-            Operator::Subtract => Number::subtract,
-            Operator::Multiply => Number::multiply,
-            Operator::Divide => Number::divide,
-            _ => Number::remainder,
-        };
-        let error = match step(a, b) {
-            Ok(number) => return Ok(Some(number.into())),
-            Err(NumberError::OutOfRange) => Diagnostic::from(Limit::Exponent).at(self.span(whole)),
-            Err(_) => self.error(whole, "this has no answer, like `0 / 0` or infinity minus infinity"),
-        };
-        self.fail(error).map(|_| None)
+    fn no_answer(&mut self, error: NumberError, whole: Range) -> Evaluated {
+        self.fail(match error {
+            NumberError::OutOfRange => self.passed(Limit::Exponent, whole),
+            _ => self.error(whole, "this has no answer, like `0 / 0` or infinity minus infinity"),
+        })?;
+        Ok(Value::unknown(Type::Number))
     }
 
     fn note_unlike_types(&self, operator: Operator, operands: [&Value; 2], marks: &Marks, whole: Range) {
@@ -177,21 +178,38 @@ impl Evaluator<'_> {
     }
 }
 
+/// `None` for an operator that takes no numbers.
+#[inline(always)]
+fn on_numbers(operator: Operator, a: &Number, b: &Number) -> Option<Result<Value, NumberError>> {
+    let verdict = |truth: bool| Ok(Value::Bool(truth));
+    Some(match operator {
+        Operator::Or | Operator::And => return None,
+        Operator::Equal => verdict(a == b),
+        Operator::NotEqual => verdict(a != b),
+        Operator::Less => verdict(a.compare(b).is_lt()),
+        Operator::Greater => verdict(a.compare(b).is_gt()),
+        Operator::LessOrEqual => verdict(a.compare(b).is_lt() || a == b),
+        Operator::GreaterOrEqual => verdict(a.compare(b).is_gt() || a == b),
+        Operator::Add => a.add(b).map(Value::Number),
+        Operator::Subtract => a.subtract(b).map(Value::Number),
+        Operator::Multiply => a.multiply(b).map(Value::Number),
+        Operator::Divide => a.divide(b).map(Value::Number),
+        Operator::Remainder => a.remainder(b).map(Value::Number),
+    })
+}
+
 fn is_word(value: &Value) -> bool {
     value.as_str().is_some_and(|text| Number::parse(text).is_err_and(|error| error == NumberError::Malformed))
 }
 
+/// Orders two numbers of which at least one is unknown, if their bounds settle it.
 fn compare(operator: Operator, a: &Value, b: &Value) -> Option<bool> {
     let (lower, higher) = if matches!(operator, Operator::Less | Operator::LessOrEqual) { (a, b) } else { (b, a) };
-    let strictly = if let (Value::Number(lower), Value::Number(higher)) = (lower, higher) {
-        Some(lower.compare(higher).is_lt())
+    let ((low_least, low_most), (high_least, high_most)) = (lower.number_bounds(), higher.number_bounds());
+    let strictly = if low_most.compare(&high_least).is_lt() {
+        Some(true)
     } else {
-        let ((low_least, low_most), (high_least, high_most)) = (lower.number_bounds(), higher.number_bounds());
-        if low_most.compare(&high_least).is_lt() {
-            Some(true)
-        } else {
-            low_least.compare(&high_most).is_gt().then_some(false)
-        }
+        low_least.compare(&high_most).is_gt().then_some(false)
     };
     if matches!(operator, Operator::Less | Operator::Greater) || strictly == Some(true) {
         return strictly;

@@ -41,15 +41,15 @@ pub const FUNCTIONS: &[Function] = &[
     ),
 ];
 
-fn can(evaluator: &mut Evaluator, arguments: &[&Expr], _: Range) -> Evaluated {
-    let (value, errors) = evaluator.attempt(arguments[0])?;
+fn can(evaluator: &mut Evaluator, arguments: &[Expr], _: Range) -> Evaluated {
+    let (value, errors) = evaluator.attempt(&arguments[0])?;
     if errors.is_empty() && !value.is_wholly_known() {
         return Ok(evaluator.derived(Value::unknown(Type::Bool), [&value]));
     }
     Ok(errors.is_empty().into())
 }
 
-fn first_success(evaluator: &mut Evaluator, arguments: &[&Expr], whole: Range) -> Evaluated {
+fn first_success(evaluator: &mut Evaluator, arguments: &[Expr], whole: Range) -> Evaluated {
     let mut failures = Vec::new();
     for argument in arguments {
         match evaluator.attempt(argument)? {

@@ -60,10 +60,10 @@ fn type_of(call: &Call) -> Outcome {
     Ok(Value::Type(call.args[0].ty()).with_marks(&Marks { from_type: true, ..Marks::default() }))
 }
 
-fn convert(evaluator: &mut Evaluator, arguments: &[&Expr], _: Range) -> Evaluated {
-    let (value, errors) = evaluator.attempt(arguments[0])?;
+fn convert(evaluator: &mut Evaluator, arguments: &[Expr], _: Range) -> Evaluated {
+    let (value, errors) = evaluator.attempt(&arguments[0])?;
     let span = evaluator.span(arguments[0].range);
-    let ty: Type = match constraint(arguments[1], &span.source) {
+    let ty: Type = match constraint(&arguments[1], &span.source) {
         Ok((ty, _)) if errors.is_empty() => ty,
         outcome => return evaluator.fail_all(errors.into_iter().chain(outcome.err())),
     };

@@ -3,7 +3,7 @@
 use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Shape, any};
 use crate::limits;
 use crate::value::unify::{Reach, unify};
-use crate::value::{Contents, Facts, Marks, Type, Value, set_key};
+use crate::value::{Facts, Marks, Tally, Type, Value, set_key};
 
 const ANY_SET: Shape = Shape::Set(&Shape::Any);
 
@@ -119,15 +119,15 @@ fn product(call: &Call) -> Outcome {
 fn combinations(columns: &[Vec<Value>]) -> Outcome<Vec<Value>> {
     let count = columns.iter().fold(1usize, |count, column| count.saturating_mul(column.len()));
     limits::check_elements(count.saturating_mul(columns.len() + 1))?;
-    let mut contents = Contents::default();
+    let mut tally = Tally::default();
     let row = |number: usize| {
         let mut stride = count;
         let row = Value::tuple(columns.iter().map(|column| {
             stride /= column.len();
             column[number / stride % column.len()].clone()
         }));
-        contents.add(&row);
-        contents.check_limits()?;
+        tally.add(&row);
+        tally.check_limits()?;
         limits::spend(1)?;
         Ok(row)
     };

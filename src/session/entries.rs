@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::diagnostic::Source;
-use crate::syntax::{Scanner, without_mark};
+use crate::syntax::{Entry, Formula, Scanner, parse_entry, without_mark};
 
 pub struct Entries {
     name: Rc<str>,
@@ -42,15 +42,27 @@ impl Entries {
         self.lines_read
     }
 
+    /// Takes the next line if it is a whole expression, as most are, which spares scanning it before it is parsed.
+    pub fn take_expression(&mut self, line: &str) -> Option<Formula> {
+        if !self.text.is_empty() {
+            return None;
+        }
+        let mut text = String::with_capacity(line.len() + 1);
+        push_line(&mut text, line);
+        let Ok(Entry::Expression(formula)) = parse_entry(&Source::from_line(self.name.clone(), text, self.first_line))
+        else {
+            return None;
+        };
+        (self.lines_read, self.first_line) = (self.lines_read + 1, self.first_line + 1);
+        Some(formula)
+    }
+
     /// Takes the next line, and gives the entry that it completes.
     pub fn push(&mut self, line: &str) -> Option<Rc<Source>> {
         let line = if self.lines_read == 0 { without_mark(line) } else { line };
-        let line = line.strip_suffix('\n').unwrap_or(line);
         let start = self.text.len();
         self.lines_read += 1;
-        // A script gives the same answers whichever line ends it was saved with.
-        self.text.reserve(line.len() + 1);
-        self.text.extend([line.strip_suffix('\r').unwrap_or(line), "\n"]);
+        push_line(&mut self.text, line);
         if start > 0 || !takes_file_name(line) {
             self.scanner.skim_line(&self.text[start..]);
         }
@@ -64,6 +76,13 @@ impl Entries {
         (!self.text.is_empty())
             .then(|| Source::from_line(self.name.clone(), std::mem::take(&mut self.text), first_line))
     }
+}
+
+/// A script gives the same answers whichever line ends it was saved with.
+fn push_line(text: &mut String, line: &str) {
+    let line = line.strip_suffix('\n').unwrap_or(line);
+    text.push_str(line.strip_suffix('\r').unwrap_or(line));
+    text.push('\n');
 }
 
 /// A file's name is not code, so a bracket in it opens nothing.

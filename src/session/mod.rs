@@ -115,37 +115,52 @@ impl Session {
 
     pub(crate) fn run_entry(&mut self, source: &Rc<Source>) -> Reply {
         let mut reply = Reply::default();
+        self.as_entry(source, &mut reply, |session, reply| session.execute(source, reply));
+        reply
+    }
+
+    /// Like [`Self::run_entry`] for an entry that is already parsed. It fills an empty reply, which a loop can reuse.
+    pub(crate) fn run_expression(&mut self, formula: &Formula, reply: &mut Reply) {
+        self.as_entry(&formula.source, reply, |session, reply| session.answer(formula, reply));
+    }
+
+    fn as_entry(
+        &mut self,
+        source: &Rc<Source>,
+        reply: &mut Reply,
+        work: impl FnOnce(&mut Self, &mut Reply) -> Result<(), Errors>,
+    ) {
         if self.scripts_open == 0 {
             limits::start_entry();
         }
-        if let Err(errors) = limits::with_stack(|| self.execute(source, &mut reply)) {
+        if self.sets_secret_variable(&source.text) {
+            source.whole().conceal();
+        }
+        if let Err(errors) = limits::with_stack(|| work(self, reply)) {
             reply.errors.add(errors);
         }
         // What was computed on the way to a limit would count against the next entry.
         if reply.errors.is_fatal() {
             limits::with_stack(|| self.forget_values());
         }
-        let earlier = self.take_warnings();
-        if !earlier.is_empty() {
-            reply.warnings.splice(..0, earlier);
+        if self.folder.has_warnings() || !self.warnings.is_empty() {
+            reply.warnings.splice(..0, self.take_warnings());
         }
-        reply
     }
 
     fn execute(&mut self, source: &Rc<Source>, reply: &mut Reply) -> Result<(), Errors> {
-        if self.sets_secret_variable(&source.text) {
-            source.whole().conceal();
-        }
         match parse_entry(source).inspect_err(|_| conceal_broken_entry(source))? {
             Entry::Empty => Ok(()),
-            Entry::Expression(formula) => {
-                Ok(reply.add_value(&self.evaluate(&formula)?, &formula.span(), self.options.format)?)
-            }
+            Entry::Expression(formula) => self.answer(&formula, reply),
             Entry::Blocks(body) => self.declare_blocks(&body),
             Entry::Local { name, formula } => self.declare_local(name, formula),
             Entry::Variable { name, span, ty, value } => self.declare_variable(name, span, ty, value),
             Entry::Command { name, argument } => self.command(&name, &argument, reply),
         }
+    }
+
+    fn answer(&self, formula: &Formula, reply: &mut Reply) -> Result<(), Errors> {
+        Ok(reply.add_value(&self.evaluate(formula)?, &formula.span(), self.options.format)?)
     }
 
     /// Judged by the text alone, as an entry that does not parse may spell out a secret too.

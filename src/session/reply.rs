@@ -47,6 +47,13 @@ impl Reply {
         &self.errors.0
     }
 
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.answers.clear();
+        self.warnings.clear();
+        self.errors.0.clear();
+    }
+
     pub(super) fn add_text(&mut self, text: String, is_code: bool, format: Format) {
         let text = match format {
             Format::Json { .. } => json::encode(&Value::String(text.into()), Escapes::Minimal).0,
@@ -86,7 +93,7 @@ impl Reply {
 }
 
 fn refuse_type_inside(value: &Value, span: &Span) -> Result<(), Diagnostic> {
-    if value.deep_marks().from_type && !matches!(value.bare(), Value::Type(_)) {
+    if value.contains_marks() && value.deep_marks().from_type && !matches!(value.bare(), Value::Type(_)) {
         return Err(
             Diagnostic::error("the result of `type` can only be shown, not used in another value").at(span.clone())
         );

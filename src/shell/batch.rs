@@ -4,11 +4,13 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
+use memchr::{memchr, memrchr};
+
 use super::output::Output;
 use crate::config::unreadable;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::limits::{self, Limit};
-use crate::session::{Answer, Entries, Request, Session};
+use crate::session::{Answer, Entries, Reply, Request, Session};
 
 pub struct Batch<'a> {
     session: &'a mut Session,
@@ -35,9 +37,9 @@ impl<'a> Batch<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// Holds no more than one entry in memory, however long the input is.
+    /// Holds no more than one entry and one buffer of lines in memory, however long the input is.
     pub fn run_stream(&mut self, name: &str, input: impl Read) -> Step {
-        let (mut input, mut entries, mut line) =
+        let (mut input, mut entries, mut lines) =
             (BufReader::with_capacity(1 << 16, input), Entries::new(name), String::new());
         loop {
             // The writer may be a program that waits for each answer, and edits files in between.
@@ -45,41 +47,65 @@ impl<'a> Batch<'a> {
             if may_wait {
                 self.output.flush()?;
             }
-            line.clear();
-            let entry = match input.by_ref().take(limits::TEXT_BYTES as u64).read_line(&mut line) {
+            lines.clear();
+            match input.by_ref().take(limits::TEXT_BYTES as u64).read_line(&mut lines) {
                 Ok(0) => return entries.finish().map_or(Ok(ControlFlow::Continue(())), |last| self.run_entry(&last)),
                 Ok(limits::TEXT_BYTES) => return self.give_up(Limit::Text.into()),
-                Ok(_) => entries.push(&line),
+                Ok(_) => take_buffered_lines(&mut input, &mut lines),
                 Err(error) => {
                     return self.give_up(unreadable(&format!("{name}, line {}", entries.lines_read() + 1), &error));
                 }
-            };
-            let faults = if may_wait { self.session.refresh().0 } else { Vec::new() };
-            if self.note_errors(&faults)?.is_break() {
-                return Ok(ControlFlow::Break(()));
             }
-            if let Some(entry) = entry
-                && self.run_entry(&entry)?.is_break()
-            {
+            let faults = if may_wait { self.session.refresh().0 } else { Vec::new() };
+            if self.note_errors(&faults)?.is_break() || self.run_lines(&lines, &mut entries)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }
     }
 
+    fn run_lines(&mut self, mut lines: &str, entries: &mut Entries) -> Step {
+        let mut reply = Reply::default();
+        while !lines.is_empty() {
+            let line;
+            (line, lines) = lines.split_at(memchr(b'\n', lines.as_bytes()).map_or(lines.len(), |end| end + 1));
+            let flow = if let Some(formula) = entries.take_expression(line) {
+                self.session.run_expression(&formula, &mut reply);
+                self.deliver(&mut reply)?
+            } else if let Some(entry) = entries.push(line) {
+                self.run_entry(&entry)?
+            } else {
+                continue;
+            };
+            if flow.is_break() {
+                return Ok(flow);
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
     fn run_entry(&mut self, entry: &Rc<Source>) -> Step {
         let mut reply = self.session.run_entry(entry);
+        let quits = reply.request == Some(Request::Quit);
         if let Some(held) = &mut self.held {
-            if reply.request == Some(Request::Quit) {
+            if quits {
                 held.clear();
             } else if entry.text.trim().is_empty() {
                 *held = blank_answer();
-            } else if !reply.answers.is_empty() {
-                *held = std::mem::take(&mut reply.answers);
             }
         }
-        let errors = std::mem::take(&mut reply.errors);
-        self.output.reply(&reply)?;
-        if reply.request == Some(Request::Quit) { Ok(ControlFlow::Break(())) } else { self.note_errors(&errors.0) }
+        if quits { self.output.reply(&reply).map(ControlFlow::Break) } else { self.deliver(&mut reply) }
+    }
+
+    /// Writes or holds all that is in a reply, and leaves it empty.
+    fn deliver(&mut self, reply: &mut Reply) -> Step {
+        self.output.report(&reply.warnings)?;
+        match &mut self.held {
+            Some(held) if !reply.answers.is_empty() => std::mem::swap(held, &mut reply.answers),
+            _ => reply.answers.iter().try_for_each(|answer| self.output.answer(answer))?,
+        }
+        let flow = self.note_errors(reply.errors());
+        reply.clear();
+        flow
     }
 
     fn note_errors(&mut self, errors: &[Diagnostic]) -> Step {
@@ -104,6 +130,15 @@ impl<'a> Batch<'a> {
             self.held.iter().flatten().try_for_each(|answer| self.output.answer(answer))?;
         }
         Ok(!self.output.has_failed)
+    }
+}
+
+/// Adds the whole lines that have already arrived. If one is not text, reading line by line will find it.
+fn take_buffered_lines(input: &mut BufReader<impl Read>, lines: &mut String) {
+    let whole = memrchr(b'\n', input.buffer()).map_or(0, |end| end + 1);
+    if let Ok(text) = str::from_utf8(&input.buffer()[..whole]) {
+        lines.push_str(text);
+        input.consume(whole);
     }
 }
 

@@ -97,6 +97,7 @@ impl Output {
     }
 
     /// Writes errors or warnings, after the answers that came before them.
+    #[inline]
     pub fn report(&self, diagnostics: &[Diagnostic]) -> io::Result<()> {
         if diagnostics.is_empty() {
             return Ok(());

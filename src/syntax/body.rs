@@ -8,7 +8,7 @@ use crate::value::{Text, Value};
 
 impl<'s> Parser<'s> {
     /// The items up to a closing brace or the end of the input.
-    pub fn body(self, mut input: &'s str) -> Parsed<'s, Body> {
+    pub fn body(&self, mut input: &'s str) -> Parsed<'s, Body> {
         let (between, parser) = (self.across_lines(true), self.across_lines(false).deeper(input)?);
         let mut body = Body::default();
         loop {
@@ -31,7 +31,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn line_end(self, input: &'s str, what: &str) -> Result<&'s str, Stop> {
+    fn line_end(&self, input: &'s str, what: &str) -> Result<&'s str, Stop> {
         let input = self.skip(input)?;
         if input.is_empty() || newline(input).is_ok() {
             return Ok(input);
@@ -39,7 +39,7 @@ impl<'s> Parser<'s> {
         Err(stop(self.expected(input, &format!("a new line after {what}"))))
     }
 
-    fn argument(self, input: &'s str) -> Parsed<'s, Argument> {
+    fn argument(&self, input: &'s str) -> Parsed<'s, Argument> {
         let (rest, name) = self.name(input, "the name of an argument")?;
         let name_range = self.range(input, rest);
         let (rest, value) =
@@ -47,7 +47,7 @@ impl<'s> Parser<'s> {
         Ok((rest, Argument { name: normalized(name), name_range, value: Formula::new(value, self.source) }))
     }
 
-    fn block(self, input: &'s str, kind: &'s str) -> Parsed<'s, Block> {
+    fn block(&self, input: &'s str, kind: &'s str) -> Parsed<'s, Block> {
         let (rest, labels) = self.labels(&input[kind.len()..])?;
         let header = self.source.span(self.range(input, rest));
         let opened = self.skip(rest)?;
@@ -61,7 +61,7 @@ impl<'s> Parser<'s> {
         Ok((rest, Block { kind: kind.into(), labels, header, body, end: self.range(rest, rest).end }))
     }
 
-    pub fn labels(self, mut input: &'s str) -> Parsed<'s, Vec<Text>> {
+    pub fn labels(&self, mut input: &'s str) -> Parsed<'s, Vec<Text>> {
         let mut labels = Vec::new();
         loop {
             let start = self.skip(input)?;

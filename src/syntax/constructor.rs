@@ -5,7 +5,8 @@ use super::{Expr, Kind, Loop};
 use crate::value::{Text, Value};
 
 impl<'s> Parser<'s> {
-    pub fn tuple(self, opened: &'s str) -> Parsed<'s, Kind> {
+    #[inline(never)]
+    pub fn tuple(&self, opened: &'s str) -> Parsed<'s, Kind> {
         let inside = self.across_lines(true);
         if let Some(rest) = keyword("for", inside.skip(&opened[1..])?) {
             return inside.for_expression(rest, opened);
@@ -14,13 +15,14 @@ impl<'s> Parser<'s> {
         Ok((inside.close(rest, "]", "`,` or `]`", opened)?, Kind::Tuple(items)))
     }
 
-    pub fn object(self, opened: &'s str) -> Parsed<'s, Kind> {
+    #[inline(never)]
+    pub fn object(&self, opened: &'s str) -> Parsed<'s, Kind> {
         let (between, inside) = (self.across_lines(true), self.across_lines(false));
         let mut input = between.skip(&opened[1..])?;
         if let Some(rest) = keyword("for", input) {
             return between.for_expression(rest, opened);
         }
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(if input.starts_with('}') { 0 } else { 4 });
         while !input.is_empty() && !input.starts_with('}') {
             let (rest, key) = inside.object_key(input)?;
             let rest = match inside.accept(rest, ":")? {
@@ -34,29 +36,33 @@ impl<'s> Parser<'s> {
         Ok((between.close(input, "}", "`}`", opened)?, Kind::Object(items)))
     }
 
-    fn item_end(self, input: &'s str) -> Result<&'s str, Stop> {
-        let input = self.skip(input)?;
-        if input.is_empty() || input.starts_with('}') || newline(input).is_ok() {
-            return Ok(input);
+    fn item_end(&self, input: &'s str) -> Result<&'s str, Stop> {
+        match input.as_bytes().first() {
+            Some(b',') => Ok(&input[1..]),
+            None | Some(b'}' | b'\n') => Ok(input),
+            _ if newline(input).is_ok() => Ok(input),
+            _ => Err(stop(self.expected(input, "`,`, a new line or `}`"))),
         }
-        self.require(input, ",", "`,`, a new line or `}`")
     }
 
-    fn object_key(self, input: &'s str) -> Parsed<'s, Expr> {
-        let (rest, key) = self.expression(input)?;
-        let kind = match identifier(input) {
-            Ok((after, word)) if after.len() == rest.len() => Kind::Literal(Value::string(word)),
-            _ if key.is_reference() => Kind::Invalid(
-                self.error(key.range, "this key could be a reference or a name with dots in it")
-                    .hint("put a reference in parentheses, and a name in quotes"),
-            ),
-            _ => key.kind,
-        };
-        Ok((rest, Expr::new(kind, key.range)))
+    fn object_key(&self, input: &'s str) -> Parsed<'s, Expr> {
+        if let Ok((after, word)) = identifier(input)
+            && let rest = self.skip(after)?
+            && let [sign @ (b'=' | b':'), following @ ..] = rest.as_bytes()
+            && following.first() != Some(sign)
+        {
+            return Ok((rest, Expr::new(Kind::Literal(Value::string(word)), self.range(input, after))));
+        }
+        let (rest, mut key) = self.expression(input)?;
+        if key.is_reference() {
+            let error = self.error(key.range, "this key could be a reference or a name with dots in it");
+            key.kind = Kind::Invalid(error.hint("put a reference in parentheses, and a name in quotes"));
+        }
+        Ok((rest, key))
     }
 
     /// `key, value in collection`, after the word `for`.
-    pub fn loop_header(self, input: &'s str) -> Parsed<'s, (Option<Text>, Text, Expr)> {
+    pub fn loop_header(&self, input: &'s str) -> Parsed<'s, (Option<Text>, Text, Expr)> {
         let (rest, first) = self.name(input, "a variable's name after `for`")?;
         let (rest, key_name, value_name) = match self.accept(rest, ",")? {
             Some(rest) => self.name(rest, "a second name").map(|(rest, second)| (rest, Some(first), second))?,
@@ -68,7 +74,8 @@ impl<'s> Parser<'s> {
         Ok((rest, (key_name.map(Text::from), value_name.into(), collection)))
     }
 
-    fn for_expression(self, input: &'s str, opened: &'s str) -> Parsed<'s, Kind> {
+    #[inline(never)]
+    fn for_expression(&self, input: &'s str, opened: &'s str) -> Parsed<'s, Kind> {
         let builds_object = opened.starts_with('{');
         let (rest, (key_name, value_name, collection)) = self.loop_header(input)?;
         let (mut rest, mut value) = self.expression(self.require(rest, ":", "`:` after the collection")?)?;

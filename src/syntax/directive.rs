@@ -1,17 +1,19 @@
 //! Nests a template's flat pieces by their `if` and `for` directives.
 
+use std::borrow::Cow;
+
 use super::parser::{Parser, Stop, stop};
 use super::{Expr, Kind, Loop};
 use crate::diagnostic::Range;
 use crate::value::{Text, Value};
 
-pub(super) struct Piece {
-    pub kind: PieceKind,
+pub(super) struct Piece<'s> {
+    pub kind: PieceKind<'s>,
     pub range: Range,
 }
 
-pub(super) enum PieceKind {
-    Text(String),
+pub(super) enum PieceKind<'s> {
+    Text(Cow<'s, str>),
     Value(Expr),
     If(Expr),
     For(Box<(Option<Text>, Text, Expr)>),
@@ -19,11 +21,11 @@ pub(super) enum PieceKind {
     Closer(&'static str),
 }
 
-type Pieces = std::vec::IntoIter<Piece>;
+type Pieces<'s> = std::vec::IntoIter<Piece<'s>>;
 type Closer = Option<(&'static str, Range)>;
 
 impl Parser<'_> {
-    pub fn assemble(self, mut pieces: Vec<Piece>) -> Result<Kind, Stop> {
+    pub fn assemble(&self, mut pieces: Vec<Piece>) -> Result<Kind, Stop> {
         if pieces.len() == 1
             && let Some(Piece { kind: PieceKind::Value(only), .. }) =
                 pieces.pop_if(|piece| matches!(piece.kind, PieceKind::Value(_)))
@@ -42,11 +44,11 @@ impl Parser<'_> {
     }
 
     /// The parts up to the next closer that no directive among them takes.
-    fn parts(self, pieces: &mut Pieces) -> Result<(Vec<Expr>, Closer), Stop> {
+    fn parts(&self, pieces: &mut Pieces) -> Result<(Vec<Expr>, Closer), Stop> {
         let mut parts = Vec::with_capacity(pieces.len().min(8));
         while let Some(Piece { kind, range }) = pieces.next() {
             parts.push(match kind {
-                PieceKind::Text(text) => Expr::new(Kind::Literal(Value::string(text)), range),
+                PieceKind::Text(text) => Expr::new(Kind::Literal(Value::string(&*text)), range),
                 PieceKind::Value(value) => value,
                 PieceKind::Closer(word) => return Ok((parts, Some((word, range)))),
                 PieceKind::If(condition) => {
@@ -69,7 +71,7 @@ impl Parser<'_> {
         Ok((parts, None))
     }
 
-    fn branch(self, pieces: &mut Pieces, opener: Range, closers: &[&str]) -> Result<(Expr, &'static str), Stop> {
+    fn branch(&self, pieces: &mut Pieces, opener: Range, closers: &[&str]) -> Result<(Expr, &'static str), Stop> {
         match self.deeper_at(|| opener)?.parts(pieces)? {
             (parts, Some((word, _))) if closers.contains(&word) => Ok((Expr::new(Kind::Template(parts), opener), word)),
             (_, Some((word, range))) => {

@@ -6,7 +6,7 @@ use super::parser::{Parsed, Parser, identifier, stop};
 use super::{Body, Formula};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::value::Text;
-use crate::value::text::normalized;
+use crate::value::text::{normalized, starts_identifier};
 
 pub enum Entry {
     /// Only blank space and comments.
@@ -36,7 +36,7 @@ pub fn parse_entry(source: &Rc<Source>) -> Result<Entry, Diagnostic> {
 }
 
 impl<'s> Parser<'s> {
-    fn entry(self, input: &'s str) -> Parsed<'s, Entry> {
+    fn entry(&self, input: &'s str) -> Parsed<'s, Entry> {
         let (whole, input) = (input, self.skip(input)?);
         if input.is_empty() {
             // A script with such line ends would otherwise pass for one long comment.
@@ -48,7 +48,9 @@ impl<'s> Parser<'s> {
         if let Some(command) = input.strip_prefix(':') {
             return Ok(("", self.command(command, command.find(char::is_whitespace).unwrap_or(command.len()))));
         }
-        if let Ok((rest, word)) = identifier(input) {
+        if input.starts_with(starts_identifier)
+            && let Ok((rest, word)) = identifier(input)
+        {
             if matches!(word, "exit" | "help") && rest.trim().is_empty() {
                 return Ok(("", self.command(input, word.len())));
             }
@@ -56,10 +58,9 @@ impl<'s> Parser<'s> {
                 return self.body(input).map(|(rest, body)| (rest, Entry::Blocks(body)));
             }
         }
-        let (rest, expr) = self.expression(input)?;
-        let next = self.skip(rest)?;
+        let (next, expr) = self.expression(input)?;
         let Some(target) = expr.as_reference().filter(|_| next.starts_with(['=', ':'])) else {
-            return Ok((rest, Entry::Expression(Formula::new(expr, self.source))));
+            return Ok((next, Entry::Expression(Formula::new(expr, self.source))));
         };
         let span = self.source.span(expr.range);
         match (target.root, target.part(0).filter(|_| target.steps.len() == 1).cloned()) {
@@ -82,7 +83,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn command(self, input: &'s str, name_length: usize) -> Entry {
+    fn command(&self, input: &'s str, name_length: usize) -> Entry {
         let argument = input[name_length..].trim_start();
         Entry::Command {
             name: self.source.span(self.range(input, &input[name_length..])),
@@ -90,14 +91,14 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn starts_block(self, word: &str, rest: &'s str) -> bool {
+    fn starts_block(&self, word: &str, rest: &'s str) -> bool {
         let line = self.across_lines(false);
         let Ok((rest, labels)) = line.labels(rest) else { return false };
         let has_brace = line.accept(rest, "{").is_ok_and(|after| after.is_some());
         !matches!(word, "true" | "false" | "null") && (has_brace || (word == "variable" && !labels.is_empty()))
     }
 
-    fn formula_after(self, input: &'s str, symbol: &str) -> Parsed<'s, Option<Formula>> {
+    fn formula_after(&self, input: &'s str, symbol: &str) -> Parsed<'s, Option<Formula>> {
         let Some(rest) = self.accept(input, symbol)? else { return Ok((input, None)) };
         self.expression(rest).map(|(rest, expr)| (rest, Some(Formula::new(expr, self.source))))
     }

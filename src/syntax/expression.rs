@@ -1,4 +1,4 @@
-//! Operators, conditionals, terms and the steps after a term.
+//! Operators, conditionals, terms and calls.
 
 use nom::Parser as _;
 use nom::character::complete::{char, digit1, one_of};
@@ -6,63 +6,102 @@ use nom::combinator::{opt, recognize};
 use nom::multi::many0_count;
 
 use super::parser::{Parsed, Parser, identifier, stop};
-use super::{Access, AccessKind, Call, Expr, Kind, Operator};
-use crate::diagnostic::{Diagnostic, Range};
+use super::{Call, Chain, Expr, Kind, Operator};
+use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::value::{Number, NumberError, Text, Value};
 
+/// The precedence below that of every operator, `?:` included.
+const ANY: u8 = 0;
+
 impl<'s> Parser<'s> {
-    pub fn expression(self, input: &'s str) -> Parsed<'s, Expr> {
+    /// It also takes the blank space that follows.
+    #[inline(always)]
+    pub fn expression(&self, input: &'s str) -> Parsed<'s, Expr> {
+        self.tighter_than(ANY, input)
+    }
+
+    /// An expression whose operators have a higher precedence than `floor`.
+    fn tighter_than(&self, floor: u8, input: &'s str) -> Parsed<'s, Expr> {
+        let input = self.skip(input)?;
+        match Number::parse_digits(input) {
+            // The commonest term needs no further call.
+            Some((rest, number)) if !matches!(rest.as_bytes().first(), Some(b'.' | b'e' | b'E')) => {
+                self.after_term(floor, Expr::new(Kind::Literal(number.into()), self.range(input, rest)), rest)
+            }
+            _ => self.starting_with_term(floor, input),
+        }
+    }
+
+    #[inline(never)]
+    fn starting_with_term(&self, floor: u8, input: &'s str) -> Parsed<'s, Expr> {
+        let (rest, term) = self.deeper(input)?.term(input)?;
+        self.after_term(floor, term, rest)
+    }
+
+    #[inline(always)]
+    fn after_term(&self, floor: u8, term: Expr, input: &'s str) -> Parsed<'s, Expr> {
+        let input = self.skip(input)?;
+        match input.as_bytes().first() {
+            None | Some(b',' | b')' | b']' | b'}' | b':' | b'\n') => Ok((input, term)),
+            Some(b'.' | b'[') => self.with_steps(floor, term, input),
+            _ => self.with_operators(floor, term, input),
+        }
+    }
+
+    #[inline(never)]
+    fn with_steps(&self, floor: u8, term: Expr, input: &'s str) -> Parsed<'s, Expr> {
+        let (rest, steps) = self.deeper(input)?.steps(input)?;
+        let Some(last) = steps.last() else { return Ok((input, term)) };
+        let range = term.range.to(last.range);
+        self.with_operators(floor, Expr::new(Kind::Access(Box::new(term), steps.into()), range), self.skip(rest)?)
+    }
+
+    #[inline(never)]
+    fn with_operators(&self, floor: u8, first: Expr, input: &'s str) -> Parsed<'s, Expr> {
+        let Some((rest, operator)) = operator_above(floor, input) else { return self.with_choice(floor, first, input) };
+        let (mut input, second) = self.tighter_than(operator.precedence(), rest)?;
+        let mut range = first.range.to(second.range);
+        let mut chain = Box::new(Chain { first, second: (operator, second), rest: Vec::new() });
+        while let Some((rest, operator)) = operator_above(floor, input) {
+            let (rest, operand) = self.tighter_than(operator.precedence(), rest)?;
+            (input, range) = (rest, range.to(operand.range));
+            chain.rest.push((operator, operand));
+        }
+        self.with_choice(floor, Expr::new(Kind::Chain(chain), range), input)
+    }
+
+    #[inline(always)]
+    fn with_choice(&self, floor: u8, expr: Expr, input: &'s str) -> Parsed<'s, Expr> {
+        if floor == ANY && input.starts_with('?') { self.conditional(expr, input) } else { Ok((input, expr)) }
+    }
+
+    #[inline(never)]
+    fn conditional(&self, condition: Expr, input: &'s str) -> Parsed<'s, Expr> {
         let parser = self.deeper(input)?;
-        let (rest, condition) = parser.chain(input, 0)?;
-        let Some(rest) = parser.accept(rest, "?")? else { return Ok((rest, condition)) };
-        let (rest, if_true) = parser.expression(rest)?;
+        let (rest, if_true) = parser.expression(&input[1..])?;
         let (rest, if_false) = parser.expression(parser.require(rest, ":", "`:` and the result if false")?)?;
         let range = condition.range.to(if_false.range);
         Ok((rest, Expr::new(Kind::Conditional(Box::new([condition, if_true, if_false])), range)))
     }
 
-    /// Operands joined by operators that bind more tightly than `weakest`.
-    fn chain(self, input: &'s str, weakest: u8) -> Parsed<'s, Expr> {
-        let (mut rest, first) = self.operand(input)?;
-        let mut links: Vec<(Operator, Expr)> = Vec::new();
-        while let Some((after, operator, precedence)) = operator(self.skip(rest)?)
-            && precedence > weakest
-        {
-            let (after, operand) = self.chain(after, precedence)?;
-            push_sparingly(&mut links, (operator, operand));
-            rest = after;
-        }
-        let Some((_, last)) = links.last() else { return Ok((rest, first)) };
-        let range = first.range.to(last.range);
-        Ok((rest, Expr::new(Kind::Chain(Box::new(first), links), range)))
+    #[inline(never)]
+    fn unary(&self, input: &'s str, kind: fn(Box<Expr>) -> Kind) -> Parsed<'s, Expr> {
+        let (rest, operand) = self.tighter_than(u8::MAX, &input[1..])?;
+        let range = self.range(input, rest).to(operand.range);
+        Ok((rest, Expr::new(kind(Box::new(operand)), range)))
     }
 
     #[inline(always)]
-    fn operand(self, input: &'s str) -> Parsed<'s, Expr> {
-        let (rest, term) = self.term(self.skip(input)?)?;
-        if !matches!(self.skip(rest)?.as_bytes().first(), Some(b'.' | b'[')) {
-            return Ok((rest, term));
-        }
-        let (rest, steps) = self.steps(rest)?;
-        let Some(last) = steps.last() else { return Ok((rest, term)) };
-        let range = term.range.to(last.range);
-        Ok((rest, Expr::new(Kind::Access(Box::new(term), steps), range)))
-    }
-
-    fn term(self, input: &'s str) -> Parsed<'s, Expr> {
-        let unary = |kind: fn(Box<Expr>) -> Kind| {
-            // No operator binds this tightly, so the chain is one operand.
-            self.deeper(input)?.chain(&input[1..], u8::MAX).map(|(rest, operand)| (rest, kind(Box::new(operand))))
-        };
+    fn term(&self, input: &'s str) -> Parsed<'s, Expr> {
         let (rest, kind) = match input.as_bytes() {
             [b'0'..=b'9', ..] => return self.number(input),
             [b'"', ..] => self.quoted(input)?,
             [b'<', b'<', ..] => self.heredoc(input)?,
             [b'[', ..] => self.tuple(input)?,
             [b'{', ..] => self.object(input)?,
-            [b'-', ..] => unary(Kind::Negate)?,
-            [b'!', ..] => unary(Kind::Not)?,
+            [b'-', ..] => return self.unary(input, Kind::Negate),
+            [b'!', ..] => return self.unary(input, Kind::Not),
             [b'(', ..] => {
                 let inside = self.across_lines(true);
                 let (rest, inner) = inside.expression(&input[1..])?;
@@ -76,8 +115,8 @@ impl<'s> Parser<'s> {
         Ok((rest, Expr::new(kind, self.range(input, rest))))
     }
 
-    #[inline]
-    fn number(self, input: &'s str) -> Parsed<'s, Expr> {
+    #[inline(never)]
+    pub fn number(&self, input: &'s str) -> Parsed<'s, Expr> {
         let (rest, text) = number_token(input)?;
         let range = self.range(input, rest);
         match Number::parse(text) {
@@ -88,30 +127,30 @@ impl<'s> Parser<'s> {
     }
 
     /// A keyword, a name or a call.
-    fn named(self, input: &'s str) -> Parsed<'s, Kind> {
-        let (mut rest, word) = self.name(input, "an expression")?;
-        let mut name = Text::from(word);
+    fn named(&self, input: &'s str) -> Parsed<'s, Kind> {
+        let (rest, word) = identifier(input).map_err(|_| stop(self.expected(input, "an expression")))?;
+        let kind = match word {
+            _ if matches!(self.skip(rest)?.as_bytes(), [b'(', ..] | [b':', b':', ..]) => return self.call(input, word),
+            "true" => Kind::Literal(true.into()),
+            "false" => Kind::Literal(false.into()),
+            "null" => Kind::Literal(Value::NULL),
+            _ => Kind::Name(word.into()),
+        };
+        Ok((rest, kind))
+    }
+
+    /// `word` starts the input, and is the function's name or the first part of it.
+    #[inline(never)]
+    fn call(&self, input: &'s str, word: &str) -> Parsed<'s, Kind> {
+        let (mut rest, mut name) = (&input[word.len()..], Text::from(word));
         while let Some(after) = self.accept(rest, "::")? {
             let (after, part) = self.name(after, "a function's name")?;
             name.push_str("::");
             name.push_str(part);
             rest = after;
         }
-        let next = self.skip(rest)?;
-        if next.starts_with('(') {
-            return self.call(next, name, self.range(input, rest));
-        }
-        let kind = match name.as_str() {
-            "true" => Kind::Literal(true.into()),
-            "false" => Kind::Literal(false.into()),
-            "null" => Kind::Literal(Value::NULL),
-            _ if name.len() > word.len() => return Err(stop(self.expected(next, "`(` after the function's name"))),
-            _ => Kind::Name(name),
-        };
-        Ok((rest, kind))
-    }
-
-    fn call(self, opened: &'s str, name: Text, name_range: Range) -> Parsed<'s, Kind> {
+        let (name_range, opened) = (self.range(input, rest), self.skip(rest)?);
+        self.require(opened, "(", "`(` after the function's name")?;
         let inside = self.across_lines(true);
         let parsed = inside.arguments(opened);
         if name.trim_start_matches("core::") == "sensitive" {
@@ -122,7 +161,7 @@ impl<'s> Parser<'s> {
     }
 
     /// What is written inside `sensitive(…)` is a secret, unless it only names a value.
-    fn conceal_arguments(self, opened: &'s str, parsed: &Parsed<'s, (Vec<Expr>, bool)>) {
+    fn conceal_arguments(&self, opened: &'s str, parsed: &Parsed<'s, (Vec<Expr>, bool)>) {
         match parsed {
             Ok((_, (arguments, _))) if arguments.iter().all(Expr::is_reference) => {}
             Ok((rest, _)) => self.source.span(self.range(opened, rest)).conceal(),
@@ -130,7 +169,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn arguments(self, opened: &'s str) -> Parsed<'s, (Vec<Expr>, bool)> {
+    fn arguments(&self, opened: &'s str) -> Parsed<'s, (Vec<Expr>, bool)> {
         let (rest, (arguments, ends_in_comma)) = self.separated(&opened[1..], ')')?;
         match self.accept(rest, "...")?.filter(|_| !ends_in_comma) {
             Some(rest) => {
@@ -141,7 +180,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Expressions between commas, and whether another could have followed.
-    pub fn separated(self, mut input: &'s str, closer: char) -> Parsed<'s, (Vec<Expr>, bool)> {
+    pub fn separated(&self, mut input: &'s str, closer: char) -> Parsed<'s, (Vec<Expr>, bool)> {
         let mut items = Vec::with_capacity(4);
         loop {
             input = self.skip(input)?;
@@ -150,101 +189,38 @@ impl<'s> Parser<'s> {
             }
             let (rest, item) = self.expression(input)?;
             items.push(item);
-            match self.accept(rest, ",")? {
+            match rest.strip_prefix(',') {
                 Some(rest) => input = rest,
                 None => return Ok((rest, (items, false))),
             }
         }
     }
-
-    fn steps(self, mut input: &'s str) -> Parsed<'s, Vec<Access>> {
-        let mut steps = Vec::new();
-        loop {
-            let start = self.skip(input)?;
-            let (rest, kind) = match start.as_bytes() {
-                [b'[', ..] => self.bracket_step(start)?,
-                [b'.', b'.', b'.', ..] => return Ok((input, steps)),
-                [b'.', ..] => match self.accept(&start[1..], "*")? {
-                    Some(rest) => self.attribute_splat(rest)?,
-                    None => self.dot_step(&start[1..])?,
-                },
-                _ => return Ok((input, steps)),
-            };
-            push_sparingly(&mut steps, Access { kind, range: self.range(start, rest) });
-            input = rest;
-        }
-    }
-
-    fn bracket_step(self, opened: &'s str) -> Parsed<'s, AccessKind> {
-        if let Some(rest) = self.accept(&opened[1..], "*")? {
-            let (rest, each) = self.deeper(opened)?.steps(self.close(rest, "]", "`]` after `[*`", opened)?)?;
-            return Ok((rest, AccessKind::Splat(each)));
-        }
-        let inside = self.across_lines(true);
-        let (rest, key) = inside.expression(&opened[1..])?;
-        Ok((inside.close(rest, "]", "`]`", opened)?, AccessKind::Index(key)))
-    }
-
-    fn dot_step(self, input: &'s str) -> Parsed<'s, AccessKind> {
-        let input = self.skip(input)?;
-        if let Ok((rest, name)) = identifier(input) {
-            return Ok((rest, AccessKind::Attribute(crate::value::text::normalized(name))));
-        }
-        match number_token(input) {
-            Ok((rest, text)) if text.contains('.') => {
-                let error = self.error(self.range(input, rest), "two `.N` indexes in a row read as one fraction");
-                Err(stop(error.hint("use brackets: `[0][1]`")))
-            }
-            Ok(_) => self.number(input).map(|(rest, index)| (rest, AccessKind::Index(index))),
-            Err(_) => Err(stop(self.expected(input, "an attribute's name after `.`"))),
-        }
-    }
-
-    /// What follows `.*`, which takes in only the steps written with a dot.
-    fn attribute_splat(self, mut input: &'s str) -> Parsed<'s, AccessKind> {
-        let mut each = Vec::new();
-        loop {
-            let start = self.skip(input)?;
-            if !start.starts_with('.') || start.starts_with("...") {
-                return Ok((input, AccessKind::Splat(each)));
-            }
-            if let Some(rest) = self.accept(&start[1..], "*")? {
-                return Err(stop(self.error(self.range(start, rest), "`.*` cannot follow `.*`").hint("use `[*]`")));
-            }
-            let (rest, kind) = self.dot_step(&start[1..])?;
-            each.push(Access { kind, range: self.range(start, rest) });
-            input = rest;
-        }
-    }
-}
-
-/// Most chains and paths have one link, for which a `Vec` would set aside room for four.
-fn push_sparingly<T>(items: &mut Vec<T>, item: T) {
-    if items.is_empty() {
-        *items = Vec::with_capacity(1);
-    }
-    items.push(item);
 }
 
 #[inline(always)]
-fn operator(input: &str) -> Option<(&str, Operator, u8)> {
-    match input.as_bytes() {
-        [b'/', b'/', ..] => None,
-        [first @ (b'+' | b'-' | b'*' | b'/' | b'%' | b'=' | b'!' | b'<' | b'>' | b'&' | b'|'), ..] => {
-            let mut rows = Operator::TABLE.iter().filter(|row| row.1.as_bytes()[0] == *first);
-            rows.find_map(|&(operator, symbol, rank)| Some((input.strip_prefix(symbol)?, operator, rank)))
-        }
-        _ => None,
-    }
+fn operator_above(floor: u8, input: &str) -> Option<(&str, Operator)> {
+    let operator = match input.as_bytes() {
+        [b'|', b'|', ..] => Operator::Or,
+        [b'&', b'&', ..] => Operator::And,
+        [b'=', b'=', ..] => Operator::Equal,
+        [b'!', b'=', ..] => Operator::NotEqual,
+        [b'<', b'=', ..] => Operator::LessOrEqual,
+        [b'>', b'=', ..] => Operator::GreaterOrEqual,
+        [b'<', ..] => Operator::Less,
+        [b'>', ..] => Operator::Greater,
+        [b'+', ..] => Operator::Add,
+        [b'-', ..] => Operator::Subtract,
+        [b'*', ..] => Operator::Multiply,
+        [b'/', b'/', ..] => return None,
+        [b'/', ..] => Operator::Divide,
+        [b'%', ..] => Operator::Remainder,
+        _ => return None,
+    };
+    (operator.precedence() > floor).then(|| (&input[operator.symbol().len()..], operator))
 }
 
 /// All that could belong to a number, so that `1.2.3` is one bad token. It never ends in a dot.
-#[inline]
-fn number_token(input: &str) -> Parsed<'_, &str> {
-    let (whole, rest) = input.split_at(input.bytes().take_while(u8::is_ascii_digit).count());
-    if !whole.is_empty() && !matches!(rest.as_bytes().first(), Some(b'.' | b'e' | b'E')) {
-        return Ok((rest, whole));
-    }
+pub(super) fn number_token(input: &str) -> Parsed<'_, &str> {
     let more = (many0_count(char('.')), opt((one_of("eE"), opt(one_of("+-")))), digit1);
     recognize((digit1, many0_count(more))).parse_complete(input)
 }

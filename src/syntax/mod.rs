@@ -10,6 +10,7 @@ mod layout;
 mod parser;
 mod references;
 mod scan;
+mod steps;
 mod template;
 mod tree;
 
@@ -21,7 +22,7 @@ pub use layout::{Layout, Strings};
 use parser::Parser;
 pub use references::Reference;
 pub use scan::{Piece, Scanner, Token, pieces};
-pub use tree::{Access, AccessKind, Argument, Block, Body, Call, Expr, Formula, Kind, Loop, Operator};
+pub use tree::{Access, AccessKind, Argument, Block, Body, Call, Chain, Expr, Formula, Kind, Loop, Operator};
 
 use crate::diagnostic::{Diagnostic, Range, Source, Span};
 

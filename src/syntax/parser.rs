@@ -11,7 +11,7 @@ use nom::error::{ErrorKind, ParseError};
 
 use crate::diagnostic::{Diagnostic, Range, Source};
 use crate::limits;
-use crate::value::text::{continues_identifier, is_printable, starts_identifier};
+use crate::value::text::{ByteSet, continues_identifier, is_printable, starts_identifier};
 
 pub(super) type Parsed<'s, T> = nom::IResult<&'s str, T, Fault>;
 pub(super) type Stop = nom::Err<Fault>;
@@ -53,24 +53,24 @@ impl<'s> Parser<'s> {
         Self { source, end: range.end, start: range.start, is_pinned, depth: 0, spans_lines: true }
     }
 
-    pub fn across_lines(self, spans_lines: bool) -> Self {
-        Self { spans_lines, ..self }
+    pub fn across_lines(&self, spans_lines: bool) -> Self {
+        Self { spans_lines, ..*self }
     }
 
     #[inline(always)]
-    pub fn deeper(self, input: &str) -> Result<Self, Stop> {
+    pub fn deeper(&self, input: &str) -> Result<Self, Stop> {
         self.deeper_at(|| self.next_token(input))
     }
 
     #[inline(always)]
-    pub fn deeper_at(self, range: impl FnOnce() -> Range) -> Result<Self, Stop> {
+    pub fn deeper_at(&self, range: impl FnOnce() -> Range) -> Result<Self, Stop> {
         let too_deep = |limit| stop(Diagnostic::from(limit).at(self.source.span(range())));
         limits::check_depth(usize::from(self.depth) + 1).map_err(too_deep)?;
-        Ok(Self { depth: self.depth + 1, ..self })
+        Ok(Self { depth: self.depth + 1, ..*self })
     }
 
     /// The range of what was consumed between two inputs.
-    pub fn range(self, before: &str, after: &str) -> Range {
+    pub fn range(&self, before: &str, after: &str) -> Range {
         if self.is_pinned {
             Range::new(self.start, self.end)
         } else {
@@ -78,20 +78,20 @@ impl<'s> Parser<'s> {
         }
     }
 
-    pub fn next_token(self, input: &str) -> Range {
+    pub fn next_token(&self, input: &str) -> Range {
         let word = identifier(input).map(|(_, word)| word.len());
         self.range(input, &input[word.unwrap_or_else(|_| input.ceil_char_boundary(1.min(input.len())))..])
     }
 
     #[cold]
-    pub fn error(self, range: Range, summary: impl Into<String>) -> Diagnostic {
+    pub fn error(&self, range: Range, summary: impl Into<String>) -> Diagnostic {
         Diagnostic::error(summary).at(self.source.span(range))
     }
 
     /// The error for finding something else at the start of `input`. It never repeats a name or a
     /// number, since a line that cannot be parsed may hold a secret.
     #[cold]
-    pub fn expected(self, input: &str, wanted: &str) -> Diagnostic {
+    pub fn expected(&self, input: &str, wanted: &str) -> Diagnostic {
         let found = match input.chars().next() {
             None => "the input ends".to_owned(),
             Some(_) if newline(input).is_ok() => "the line ends".to_owned(),
@@ -124,14 +124,18 @@ impl<'s> Parser<'s> {
 
     /// Skips blank space and comments, and line ends where they mean nothing.
     #[inline(always)]
-    pub fn skip(self, input: &'s str) -> Result<&'s str, Stop> {
-        let input = input.strip_prefix(' ').unwrap_or(input);
-        match input.as_bytes().first() {
-            Some(b' ' | b'\t' | b'/' | b'#' | b'\r' | b'\n') => self.skip_more(input),
-            _ => Ok(input),
+    pub fn skip(&self, mut input: &'s str) -> Result<&'s str, Stop> {
+        loop {
+            input = match input.as_bytes().first() {
+                Some(b' ') => &input[1..],
+                Some(b'\n') if self.spans_lines => &input[1..],
+                Some(b'\t' | b'/' | b'#' | b'\r') => return self.skip_more(input),
+                _ => return Ok(input),
+            };
         }
     }
 
+    #[cold]
     fn skip_more(&self, mut input: &'s str) -> Result<&'s str, Stop> {
         loop {
             input = match input.as_bytes() {
@@ -145,26 +149,26 @@ impl<'s> Parser<'s> {
     }
 
     #[cold]
-    fn block_comment(self, input: &'s str) -> Parsed<'s, &'s str> {
+    fn block_comment(&self, input: &'s str) -> Parsed<'s, &'s str> {
         let unclosed = |_: Stop| stop(self.error(self.range(input, &input[2..]), "this comment has no closing `*/`"));
         recognize((tag("/*"), take_until("*/"), tag("*/"))).parse_complete(input).map_err(unclosed)
     }
 
     /// The input after `symbol`, if that comes next.
     #[inline(always)]
-    pub fn accept(self, input: &'s str, symbol: &str) -> Result<Option<&'s str>, Stop> {
+    pub fn accept(&self, input: &'s str, symbol: &str) -> Result<Option<&'s str>, Stop> {
         Ok(self.skip(input)?.strip_prefix(symbol))
     }
 
     #[inline(always)]
-    pub fn require(self, input: &'s str, symbol: &str, wanted: &str) -> Result<&'s str, Stop> {
+    pub fn require(&self, input: &'s str, symbol: &str, wanted: &str) -> Result<&'s str, Stop> {
         let input = self.skip(input)?;
         input.strip_prefix(symbol).ok_or_else(|| stop(self.expected(input, wanted)))
     }
 
     /// Requires the bracket that matches the one at the start of `opened`.
     #[inline(always)]
-    pub fn close(self, input: &'s str, symbol: &str, wanted: &str, opened: &str) -> Result<&'s str, Stop> {
+    pub fn close(&self, input: &'s str, symbol: &str, wanted: &str, opened: &str) -> Result<&'s str, Stop> {
         let input = self.skip(input)?;
         input.strip_prefix(symbol).ok_or_else(|| match input {
             "" => stop(self.error(self.next_token(opened), format!("this has no closing `{symbol}`"))),
@@ -172,13 +176,13 @@ impl<'s> Parser<'s> {
         })
     }
 
-    pub fn name(self, input: &'s str, wanted: &str) -> Parsed<'s, &'s str> {
+    pub fn name(&self, input: &'s str, wanted: &str) -> Parsed<'s, &'s str> {
         let input = self.skip(input)?;
         identifier(input).map_err(|_| stop(self.expected(input, wanted)))
     }
 
     /// Turns a parse that must use up its input into a result.
-    pub fn finish<T>(self, parsed: Parsed<'s, T>, wanted: &str) -> Result<T, Diagnostic> {
+    pub fn finish<T>(&self, parsed: Parsed<'s, T>, wanted: &str) -> Result<T, Diagnostic> {
         let whole = parsed.and_then(|(rest, parsed)| match self.across_lines(true).skip(rest)? {
             "" => Ok(parsed),
             rest => Err(stop(self.expected(rest, wanted))),
@@ -190,17 +194,26 @@ impl<'s> Parser<'s> {
     }
 }
 
+#[inline]
 pub(super) fn identifier(input: &str) -> Parsed<'_, &str> {
-    let ascii = input.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
-    if input.starts_with(|c: char| c.is_ascii_alphabetic()) && input.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
-        return Ok((&input[ascii..], &input[..ascii]));
+    const IN_NAME: ByteSet = ByteSet::of(b"_-").and(b'a'..=b'z').and(b'A'..=b'Z').and(b'0'..=b'9');
+    let (bytes, ascii) = (input.as_bytes(), IN_NAME.run_in(input));
+    match (bytes.first(), bytes.get(ascii)) {
+        (Some(b'a'..=b'z' | b'A'..=b'Z' | b'_'), None | Some(..0x80)) => Ok((&input[ascii..], &input[..ascii])),
+        (None | Some(..b'A' | b'[' | b'{'), _) => Err(nom::Err::Error(Fault(None))),
+        _ => any_identifier(input),
     }
+}
+
+#[cold]
+fn any_identifier(input: &str) -> Parsed<'_, &str> {
     recognize((satisfy(starts_identifier), take_while(continues_identifier))).parse_complete(input)
 }
 
 /// The input after `word`, if it is the whole of the next name.
+#[inline(always)]
 pub(super) fn keyword<'s>(word: &str, input: &'s str) -> Option<&'s str> {
-    input.strip_prefix(word).filter(|rest| !rest.starts_with(continues_identifier))
+    input.strip_prefix(word).filter(|rest| rest.starts_with(' ') || !rest.starts_with(continues_identifier))
 }
 
 /// The end of a line, with its comment.

@@ -2,7 +2,7 @@
 
 use super::{Access, AccessKind, Call, Expr, Kind, Loop};
 use crate::diagnostic::Range;
-use crate::value::Text;
+use crate::value::{Text, same_key};
 
 /// A name that no `for` binds, with the steps that follow it.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ impl<'a> Reference<'a> {
 impl Expr {
     pub fn as_reference(&self) -> Option<Reference<'_>> {
         let (root, steps) = match &self.kind {
-            Kind::Access(root, steps) => (&**root, steps.as_slice()),
+            Kind::Access(root, steps) => (&**root, &**steps),
             _ => (self, &[][..]),
         };
         Some(Reference { root: root.name()?, root_range: root.range, steps })
@@ -69,22 +69,25 @@ impl<'a> Finder<'a> {
     }
 
     fn visit_parts(&mut self, expr: &'a Expr) {
-        if let Some(reference) = expr.as_reference() {
-            if !self.bound.contains(&reference.root) {
-                self.references.push(reference);
-            }
-            return self.visit_steps(reference.steps);
-        }
         match &expr.kind {
-            Kind::Literal(_) | Kind::Name(_) | Kind::Invalid(_) => {}
+            Kind::Literal(_) | Kind::Invalid(_) => {}
+            Kind::Name(_) => self.note(expr),
             Kind::Group(inner) | Kind::Negate(inner) | Kind::Not(inner) => self.visit(inner),
             Kind::Template(parts) | Kind::Tuple(parts) => self.visit_all(parts),
             Kind::Conditional(parts) => self.visit_all(&**parts),
             Kind::Object(items) | Kind::JsonObject(items) => self.visit_all(items.iter().flat_map(|(k, v)| [k, v])),
             Kind::For(each) | Kind::Join(each) => self.visit_loop(each),
-            Kind::Chain(first, links) => self.visit_all([&**first].into_iter().chain(links.iter().map(|link| &link.1))),
+            Kind::Chain(chain) => {
+                self.visit(&chain.first);
+                self.visit(&chain.second.1);
+                self.visit_all(chain.rest.iter().map(|link| &link.1));
+            }
             Kind::Access(root, steps) => {
-                self.visit(root);
+                if root.name().is_some() {
+                    self.note(expr)
+                } else {
+                    self.visit(root)
+                }
                 self.visit_steps(steps);
             }
             Kind::Call(call) => {
@@ -94,6 +97,12 @@ impl<'a> Finder<'a> {
                 self.visit_all(call.arguments.iter().take(values));
             }
         }
+    }
+
+    #[inline(never)]
+    fn note(&mut self, expr: &'a Expr) {
+        let is_free = |reference: &Reference| !self.bound.iter().any(|name| same_key(name, reference.root));
+        self.references.extend(expr.as_reference().filter(is_free));
     }
 
     fn visit_all(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) {
@@ -110,6 +119,7 @@ impl<'a> Finder<'a> {
         }
     }
 
+    #[inline(never)]
     fn visit_loop(&mut self, each: &'a Loop) {
         self.visit(&each.collection);
         let outer = self.bound.len();

@@ -1,6 +1,7 @@
 //! A forgiving look at text, a line at a time: where an entry ends, and what each stretch is.
 
 use super::parser::identifier;
+use crate::value::text::ByteSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {
@@ -48,17 +49,10 @@ impl Scanner {
 
     /// Reads one line only for what it opens and closes.
     pub fn skim_line(&mut self, line: &str) {
-        const MATTERS: [bool; 256] = {
-            let (mut table, mut bytes) = ([false; 256], b"\"()[]{}#/<".as_slice());
-            while let [byte, rest @ ..] = bytes {
-                (table[*byte as usize], bytes) = (true, rest);
-            }
-            table
-        };
-        let matters = |byte: u8| MATTERS[usize::from(byte)];
-        let code = |scanner: &mut Self, rest: &str| match rest.bytes().position(matters) {
-            Some(at) => (Token::Other, at + scanner.code(&rest[at..]).1),
-            None => (Token::Other, rest.len()),
+        const MATTERS: ByteSet = ByteSet::of(b"\"()[]{}#/<");
+        let code = |scanner: &mut Self, rest: &str| match MATTERS.gap_in(rest) {
+            at if at < rest.len() => (Token::Other, at + scanner.code(&rest[at..]).1),
+            end => (Token::Other, end),
         };
         self.scan(line, code, |_, _| {});
     }

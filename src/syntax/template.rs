@@ -1,7 +1,9 @@
 //! The text of quoted strings, heredocs and template files, read into a flat row of pieces.
 
+use std::borrow::Cow;
+
 use nom::Parser as _;
-use nom::bytes::complete::{tag, take_till, take_while_m_n};
+use nom::bytes::complete::{tag, take_while_m_n};
 use nom::character::complete::{char, line_ending};
 use nom::combinator::opt;
 
@@ -9,8 +11,12 @@ use super::Kind;
 use super::directive::{Piece, PieceKind};
 use super::parser::{Parsed, Parser, Stop, identifier, keyword, stop};
 use crate::value::Value;
+use crate::value::text::ByteSet;
 
-#[derive(Clone, Copy, PartialEq)]
+const SPECIAL: ByteSet = ByteSet::of(b"$%\n");
+const SPECIAL_IN_QUOTES: ByteSet = ByteSet::of(b"$%\n\r\"\\");
+
+#[derive(Clone, Copy)]
 enum Form<'s> {
     Quoted,
     Heredoc { marker: &'s str },
@@ -18,8 +24,8 @@ enum Form<'s> {
 }
 
 impl<'s> Parser<'s> {
-    pub fn quoted(self, opened: &'s str) -> Parsed<'s, Kind> {
-        let (rest, plain) = take_till(|c| matches!(c, '"' | '\\' | '$' | '%' | '\r' | '\n'))(&opened[1..])?;
+    pub fn quoted(&self, opened: &'s str) -> Parsed<'s, Kind> {
+        let (plain, rest) = opened[1..].split_at(SPECIAL_IN_QUOTES.gap_in(&opened[1..]));
         if let Some(rest) = rest.strip_prefix('"') {
             return Ok((rest, Kind::Literal(Value::string(plain))));
         }
@@ -27,7 +33,8 @@ impl<'s> Parser<'s> {
         Ok((rest, self.assemble(pieces)?))
     }
 
-    pub fn heredoc(self, opened: &'s str) -> Parsed<'s, Kind> {
+    #[inline(never)]
+    pub fn heredoc(&self, opened: &'s str) -> Parsed<'s, Kind> {
         let bad_start = |_: Stop| {
             let error = self.error(self.range(opened, &opened[2..]), "this is not the start of a heredoc");
             stop(error.hint("write `<<EOT` or `<<-EOT`, with nothing after it on the line"))
@@ -41,14 +48,15 @@ impl<'s> Parser<'s> {
         Ok((rest, self.assemble(pieces)?))
     }
 
-    pub fn bare_template(self, input: &'s str) -> Parsed<'s, Kind> {
+    pub fn bare_template(&self, input: &'s str) -> Parsed<'s, Kind> {
         let (rest, pieces) = self.pieces(input, Form::Bare, input)?;
         Ok((rest, self.assemble(pieces)?))
     }
 
     /// Outside quotes, each line's text is a piece of its own, since `~` strips only one piece.
-    fn pieces(self, mut input: &'s str, form: Form<'s>, opened: &'s str) -> Parsed<'s, Vec<Piece>> {
-        let (mut pieces, mut starts_line, mut strips_next) = (Vec::<Piece>::new(), true, false);
+    #[inline(never)]
+    fn pieces(&self, mut input: &'s str, form: Form<'s>, opened: &'s str) -> Parsed<'s, Vec<Piece<'s>>> {
+        let (mut pieces, mut starts_line, mut strips_next) = (Vec::<Piece>::with_capacity(4), true, false);
         loop {
             if let Some(rest) = self.template_end(input, form, starts_line, opened)? {
                 return Ok((rest, pieces));
@@ -57,24 +65,24 @@ impl<'s> Parser<'s> {
                 if input[2..].starts_with('~')
                     && let Some(Piece { kind: PieceKind::Text(text), .. }) = pieces.last_mut()
                 {
-                    text.truncate(text.trim_end().len());
+                    *text = text.trim_end().to_owned().into();
                 }
                 let (rest, (kind, strips)) = self.sequence(input)?;
                 strips_next = strips;
                 (rest, kind)
             } else {
                 let (rest, text) = self.literal_text(input, form)?;
-                let text = if std::mem::take(&mut strips_next) { text.trim_start().to_owned() } else { text };
+                let text = if std::mem::take(&mut strips_next) { text.trim_start().to_owned().into() } else { text };
                 (rest, PieceKind::Text(text))
             };
-            starts_line = input[..input.len() - rest.len()].ends_with('\n');
+            starts_line = input.as_bytes()[..input.len() - rest.len()].last() == Some(&b'\n');
             pieces.push(Piece { kind, range: self.range(input, rest) });
             input = rest;
         }
     }
 
     fn template_end(
-        self,
+        &self,
         input: &'s str,
         form: Form,
         starts_line: bool,
@@ -99,26 +107,25 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn literal_text(self, mut input: &'s str, form: Form) -> Parsed<'s, String> {
-        let is_quoted = form == Form::Quoted;
-        let mut text = String::new();
+    fn literal_text(&self, mut input: &'s str, form: Form) -> Parsed<'s, Cow<'s, str>> {
+        let is_quoted = matches!(form, Form::Quoted);
+        let mut text = Cow::Borrowed("");
         loop {
-            let is_special = |c| matches!(c, '$' | '%' | '\n') || (is_quoted && matches!(c, '"' | '\\' | '\r'));
-            let (rest, plain) = take_till(is_special)(input)?;
-            text.push_str(plain);
+            let (plain, rest) = input.split_at(if is_quoted { &SPECIAL_IN_QUOTES } else { &SPECIAL }.gap_in(input));
+            text += plain;
             input = match rest.as_bytes() {
                 [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => {
-                    text.push_str(&rest[1..3]);
+                    text += &rest[1..3];
                     &rest[3..]
                 }
                 [b'$' | b'%', b'{', ..] => return Ok((rest, text)),
-                [sign @ (b'$' | b'%'), ..] => {
-                    text.push(char::from(*sign));
+                [b'$' | b'%', ..] => {
+                    text += &rest[..1];
                     &rest[1..]
                 }
                 [b'\\', ..] => {
                     let (rest, escaped) = self.escape(rest)?;
-                    text.push(escaped);
+                    text.to_mut().push(escaped);
                     rest
                 }
                 [b'\n', ..] if !is_quoted => return Ok((&rest[1..], text + "\n")),
@@ -127,7 +134,8 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn escape(self, input: &'s str) -> Parsed<'s, char> {
+    #[inline(never)]
+    fn escape(&self, input: &'s str) -> Parsed<'s, char> {
         let after = &input[input.ceil_char_boundary(2.min(input.len()))..];
         let digits = match input[1..].chars().next() {
             Some('n') => return Ok((after, '\n')),
@@ -152,7 +160,7 @@ impl<'s> Parser<'s> {
     }
 
     /// `${…}` or `%{…}`, and whether it ends in `~}`.
-    fn sequence(self, opened: &'s str) -> Parsed<'s, (PieceKind, bool)> {
+    fn sequence(&self, opened: &'s str) -> Parsed<'s, (PieceKind<'s>, bool)> {
         let inside = self.across_lines(true);
         let input = inside.skip(opened[2..].strip_prefix('~').unwrap_or(&opened[2..]))?;
         let (rest, kind) = if opened.starts_with('$') {
@@ -166,7 +174,8 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn directive(self, input: &'s str) -> Parsed<'s, PieceKind> {
+    #[inline(never)]
+    fn directive(&self, input: &'s str) -> Parsed<'s, PieceKind<'s>> {
         if let Some(rest) = keyword("if", input) {
             return self.expression(rest).map(|(rest, condition)| (rest, PieceKind::If(condition)));
         }
@@ -197,6 +206,7 @@ fn remove_indent(pieces: &mut [Piece]) {
         starts_line = ends_line;
     }
     for line in lines {
-        line.drain(..line.chars().take(smallest).map(char::len_utf8).sum::<usize>());
+        let indent: usize = line.chars().take(smallest).map(char::len_utf8).sum();
+        line.to_mut().drain(..indent);
     }
 }

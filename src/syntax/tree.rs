@@ -29,6 +29,8 @@ pub struct Expr {
 }
 
 #[derive(Clone, Debug)]
+// A whole word, as for `Value`.
+#[repr(u64)]
 pub enum Kind {
     Literal(Value),
     Name(Text),
@@ -43,15 +45,23 @@ pub enum Kind {
     JsonObject(Vec<(Expr, Expr)>),
     For(Box<Loop>),
     Call(Box<Call>),
-    Access(Box<Expr>, Vec<Access>),
+    Access(Box<Expr>, Box<[Access]>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
-    /// Operators applied from left to right. Flat, so that a long sum is not a deep tree.
-    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    Chain(Box<Chain>),
     /// The condition and the two results.
     Conditional(Box<[Expr; 3]>),
     /// A mistake that Terraform reports only when the expression is evaluated.
     Invalid(Diagnostic),
+}
+
+/// Operators applied from left to right. Flat, so that a long sum is not a deep tree.
+#[derive(Clone, Debug)]
+pub struct Chain {
+    pub first: Expr,
+    /// Apart from the rest, as most chains have no more.
+    pub second: (Operator, Expr),
+    pub rest: Vec<(Operator, Expr)>,
 }
 
 #[derive(Clone, Debug)]
@@ -116,25 +126,34 @@ pub enum Operator {
 }
 
 impl Operator {
-    /// Each operator with its symbol and precedence. A symbol comes before those that it starts with.
-    pub const TABLE: [(Operator, &'static str, u8); 13] = [
-        (Self::Add, "+", 5),
-        (Self::Subtract, "-", 5),
-        (Self::Multiply, "*", 6),
-        (Self::Divide, "/", 6),
-        (Self::Remainder, "%", 6),
-        (Self::Equal, "==", 3),
-        (Self::NotEqual, "!=", 3),
-        (Self::LessOrEqual, "<=", 4),
-        (Self::GreaterOrEqual, ">=", 4),
-        (Self::Less, "<", 4),
-        (Self::Greater, ">", 4),
-        (Self::And, "&&", 2),
-        (Self::Or, "||", 1),
-    ];
-
     pub fn symbol(self) -> &'static str {
-        Self::TABLE.iter().find(|row| row.0 == self).map_or("", |row| row.1)
+        match self {
+            Self::Or => "||",
+            Self::And => "&&",
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Remainder => "%",
+        }
+    }
+
+    /// A higher one binds more tightly.
+    pub(super) fn precedence(self) -> u8 {
+        match self {
+            Self::Or => 1,
+            Self::And => 2,
+            Self::Equal | Self::NotEqual => 3,
+            Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual => 4,
+            Self::Add | Self::Subtract => 5,
+            Self::Multiply | Self::Divide | Self::Remainder => 6,
+        }
     }
 }
 

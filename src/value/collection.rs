@@ -1,96 +1,18 @@
 //! The storage of lists, sets, tuples, maps and objects.
 
 use std::cell::OnceCell;
+use std::cmp::Ordering;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::types::Extent;
+use super::contents::{Contents, Tally};
 use super::{Text, Type, Value, set_order};
-use crate::limits::{self, Limit};
-
-/// What a value holds at any depth, recorded when it is built so that asking costs nothing.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Contents {
-    elements: u32,
-    text_bytes: u32,
-    /// Of its type, which a null, an unknown or an empty list can grow without holding anything.
-    extent: Extent,
-    pub(super) unknowns: bool,
-    pub(super) marks: bool,
-}
-
-impl Contents {
-    #[inline(always)]
-    pub(super) fn of(value: &Value) -> Self {
-        match value {
-            Value::String(text) => Self::text(text.len()),
-            Value::Number(number) => Self::text(number.weight()),
-            Value::List(items) | Value::Set(items) | Value::Tuple(items) => items.contents,
-            Value::Map(entries) | Value::Object(entries) => entries.contents,
-            Value::Bool(_) => Self::default(),
-            _ => Self::of_rare(value),
-        }
-    }
-
-    /// Apart from [`Self::of`], which could not be inlined if it called itself.
-    #[inline(never)]
-    fn of_rare(value: &Value) -> Self {
-        match value {
-            Value::Marked(marked) => Self { marks: true, ..Self::of(&marked.value) },
-            Value::Unknown(unknown) => {
-                Self { unknowns: true, ..value.open_attributes().map_or_else(|| Self::typed(&unknown.ty), Self::of) }
-            }
-            Value::Null(ty) => Self::typed(ty),
-            _ => Self::default(),
-        }
-    }
-
-    fn typed(ty: &Type) -> Self {
-        Self { extent: ty.extent(), ..Self::default() }
-    }
-
-    /// The elements of a list, set or map share one type, so it counts once.
-    fn of_type(self, ty: Option<&Type>) -> Self {
-        let Some(Extent { parts, depth }) = ty.map(Type::extent) else { return self };
-        Self { extent: Extent { parts, depth: depth.max(self.extent.depth) }, ..self }
-    }
-
-    fn text(bytes: usize) -> Self {
-        Self { text_bytes: bytes.try_into().unwrap_or(u32::MAX), ..Self::default() }
-    }
-
-    /// Counts one more element of a collection.
-    #[inline(always)]
-    pub fn add(&mut self, element: &Value) {
-        let inner = Self::of(element);
-        self.elements = self.elements.saturating_add(inner.elements).saturating_add(1);
-        self.text_bytes = self.text_bytes.saturating_add(inner.text_bytes);
-        self.extent = self.extent.with(inner.extent);
-        self.unknowns |= inner.unknowns;
-        self.marks |= inner.marks;
-    }
-
-    pub fn add_key(&mut self, key: &str) {
-        self.text_bytes = self.text_bytes.saturating_add(Self::text(key.len()).text_bytes);
-    }
-
-    pub(super) fn rough_length(&self) -> usize {
-        const BYTES_PER_ELEMENT: usize = 10;
-        (self.text_bytes as usize + BYTES_PER_ELEMENT * self.elements as usize).min(limits::TEXT_BYTES)
-    }
-
-    #[inline]
-    pub fn check_limits(&self) -> Result<(), Limit> {
-        limits::check_elements(self.elements.max(self.extent.parts) as usize)?;
-        limits::check_text(self.text_bytes as usize)?;
-        limits::check_depth(self.extent.depth.into())
-    }
-}
+use crate::limits::Limit;
 
 #[derive(Debug)]
 pub struct Collection<T> {
     items: Box<[T]>,
-    contents: Contents,
+    pub(super) contents: Contents,
     /// Set from the start for a list, set or map; worked out on first use for a tuple or object.
     pub(super) ty: OnceCell<Type>,
 }
@@ -107,49 +29,136 @@ impl<T> Deref for Collection<T> {
     }
 }
 
+impl<T> Collection<T> {
+    #[inline(always)]
+    fn tallied(items: Vec<T>, tally: &Tally, ty: OnceCell<Type>) -> Rc<Self> {
+        Rc::new(Self { items: items.into(), contents: tally.contents(ty.get()), ty })
+    }
+}
+
 impl Sequence {
     fn new(items: Vec<Value>, ty: OnceCell<Type>) -> Rc<Self> {
-        let mut contents = Contents::default();
-        items.iter().for_each(|item| contents.add(item));
-        Rc::new(Self { items: items.into(), contents: contents.of_type(ty.get()), ty })
+        let mut tally = Tally::default();
+        items.iter().for_each(|item| tally.add(item));
+        Self::tallied(items, &tally, ty)
     }
 }
 
 /// Byte order. Keys are short and differ early, so a plain loop beats a call to `memcmp`.
+#[inline(always)]
+fn key_order(a: &str, b: &str) -> Ordering {
+    a.bytes().zip(b.bytes()).find(|(a, b)| a != b).map_or_else(|| a.len().cmp(&b.len()), |(a, b)| a.cmp(&b))
+}
+
+#[inline(always)]
+pub fn same_key(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
+}
+
+/// Sorts entries by key, and tells whether the keys are distinct. Those that are not stay in their order.
 #[inline]
-pub fn key_order(a: &str, b: &str) -> std::cmp::Ordering {
-    a.bytes().zip(b.bytes()).find(|(a, b)| a != b).map_or(a.len().cmp(&b.len()), |(a, b)| a.cmp(&b))
+fn sort_by_key(entries: &mut [(Text, Value)]) -> bool {
+    const FEW: usize = 24;
+    if entries.len() > FEW {
+        entries.sort_by(|a, b| key_order(&a.0, &b.0));
+        return !entries.windows(2).any(|pair| same_key(&pair[0].0, &pair[1].0));
+    }
+    // Insertion meets each repeated key on its way, so that a small object takes one pass.
+    let mut are_distinct = true;
+    for mut at in 1..entries.len() {
+        while at > 0 {
+            let order = key_order(&entries[at - 1].0, &entries[at].0);
+            if order.is_le() {
+                are_distinct &= order.is_lt();
+                break;
+            }
+            entries.swap(at - 1, at);
+            at -= 1;
+        }
+    }
+    are_distinct
 }
 
 impl Mapping {
     fn new(mut entries: Vec<(Text, Value)>, ty: OnceCell<Type>) -> Rc<Self> {
-        if !entries.is_sorted_by(|a, b| key_order(&a.0, &b.0).is_lt()) {
-            entries.sort_by(|a, b| key_order(&a.0, &b.0));
-            entries.dedup_by(|later, earlier| {
-                let repeats = later.0 == earlier.0;
-                if repeats {
-                    std::mem::swap(later, earlier);
-                }
-                repeats
-            });
+        if !sort_by_key(&mut entries) {
+            entries.reverse();
+            entries.dedup_by(|earlier, later| earlier.0 == later.0);
+            entries.reverse();
         }
-        let mut contents = Contents::default();
-        for (key, value) in &entries {
-            contents.add_key(key);
-            contents.add(value);
-        }
-        Rc::new(Self { items: entries.into(), contents: contents.of_type(ty.get()), ty })
+        Self::sorted(entries, ty)
     }
 
+    fn sorted(entries: Vec<(Text, Value)>, ty: OnceCell<Type>) -> Rc<Self> {
+        let mut tally = Tally::default();
+        entries.iter().for_each(|(key, value)| tally.add_entry(key, value));
+        Self::tallied(entries, &tally, ty)
+    }
+
+    #[inline]
     pub fn lookup(&self, key: &str) -> Option<&Value> {
         const FEW: usize = 8;
         if self.len() <= FEW {
-            return self
-                .iter()
-                .find(|entry| entry.0.len() == key.len() && key_order(&entry.0, key).is_eq())
-                .map(|entry| &entry.1);
+            return self.iter().find(|entry| same_key(&entry.0, key)).map(|entry| &entry.1);
         }
+        self.search(key)
+    }
+
+    fn search(&self, key: &str) -> Option<&Value> {
         self.binary_search_by(|entry| key_order(&entry.0, key)).ok().map(|at| &self[at].1)
+    }
+}
+
+/// A tuple or an object under way, measured as it grows so that it stops at a limit.
+pub struct Builder<T> {
+    items: Vec<T>,
+    tally: Tally,
+}
+
+impl<T> Builder<T> {
+    #[inline(always)]
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { items: Vec::with_capacity(capacity), tally: Tally::default() }
+    }
+}
+
+impl Builder<Value> {
+    #[inline(always)]
+    pub fn push(&mut self, item: Value) -> Result<(), Limit> {
+        self.tally.add(&item);
+        self.items.push(item);
+        self.tally.check_limits()
+    }
+
+    #[inline(always)]
+    pub fn into_tuple(self) -> Value {
+        Value::Tuple(Sequence::tallied(self.items, &self.tally, OnceCell::new()))
+    }
+
+    pub fn into_items(self) -> Vec<Value> {
+        self.items
+    }
+}
+
+impl Builder<(Text, Value)> {
+    #[inline(always)]
+    pub fn push(&mut self, key: Text, value: Value) -> Result<(), Limit> {
+        self.tally.add_entry(&key, &value);
+        self.items.push((key, value));
+        self.tally.check_limits()
+    }
+
+    /// Like [`Value::distinct_object`].
+    #[inline(always)]
+    pub fn into_object(mut self) -> Result<Value, Vec<(Text, Value)>> {
+        if !sort_by_key(&mut self.items) {
+            return Err(self.items);
+        }
+        Ok(Value::Object(Mapping::tallied(self.items, &self.tally, OnceCell::new())))
+    }
+
+    pub fn into_entries(self) -> Vec<(Text, Value)> {
+        self.items
     }
 }
 
@@ -161,6 +170,15 @@ impl Value {
     /// Of repeated keys the last wins. Keys must be in NFC, as those taken from values are.
     pub fn object(entries: impl IntoIterator<Item = (Text, Value)>) -> Value {
         Value::Object(Mapping::new(entries.into_iter().collect(), OnceCell::new()))
+    }
+
+    /// If a key repeats, the caller gets the entries back, sorted, to decide what becomes of them.
+    pub fn distinct_object(mut entries: Vec<(Text, Value)>) -> Result<Value, Vec<(Text, Value)>> {
+        if sort_by_key(&mut entries) {
+            Ok(Value::Object(Mapping::sorted(entries, OnceCell::new())))
+        } else {
+            Err(entries)
+        }
     }
 
     /// Each item must have the element type, or be a null or an unknown with no type, which takes it.
@@ -181,12 +199,20 @@ impl Value {
         Value::Set(Sequence::new(set_order::arrange(items, &element), Type::set(element).into())).with_marks(&marks)
     }
 
-    pub fn string_list(items: impl IntoIterator<Item = impl Into<Text>>) -> Value {
+    pub fn string_list(items: impl IntoIterator<Item = impl AsRef<str> + Into<Text>>) -> Value {
         Value::list(Type::String, items.into_iter().map(Value::string))
     }
 
-    #[inline]
+    #[inline(always)]
     fn settled(self, element: &Type) -> Value {
+        if matches!(self, Value::Null(_) | Value::Unknown(_) | Value::Marked(_)) {
+            self.given_type(element)
+        } else {
+            self
+        }
+    }
+
+    fn given_type(self, element: &Type) -> Value {
         let settled = match self.bare() {
             _ if element.is_any() => return self,
             Value::Null(Type::Any) => Value::Null(element.clone()),
@@ -207,7 +233,7 @@ impl Value {
     pub fn map_children(&self, mut change: impl FnMut(&Value) -> Value) -> Value {
         let mut mapping = |entries: &Mapping| {
             let changed = entries.iter().map(|(key, value)| (key.clone(), change(value))).collect();
-            Mapping::new(changed, entries.ty.clone())
+            Mapping::sorted(changed, entries.ty.clone())
         };
         match self {
             Value::Map(entries) => Value::Map(mapping(entries)),

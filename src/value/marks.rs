@@ -40,6 +40,14 @@ impl Marks {
         self.origins.merge(&other.origins);
     }
 
+    /// Adds the value's own marks to this set.
+    #[inline(always)]
+    pub fn note(&mut self, value: &Value) {
+        if let Value::Marked(marked) = value {
+            self.merge(&marked.marks);
+        }
+    }
+
     /// Moves the value's own marks into this set, and returns the bare value.
     #[inline(always)]
     pub fn take(&mut self, value: Value) -> Value {

@@ -1,6 +1,7 @@
 //! Values and types, and all that can be done with them alone: conversion, comparison and printing.
 
 mod collection;
+mod contents;
 pub mod convert;
 mod defaults;
 mod equality;
@@ -18,7 +19,9 @@ mod unknown;
 
 use std::rc::Rc;
 
-pub use collection::{Contents, Mapping, Sequence, key_order};
+pub use collection::{Builder, Mapping, Sequence, same_key};
+use contents::Contents;
+pub use contents::Tally;
 pub use marks::{Marked, Marks};
 pub use number::{Number, NumberError};
 pub use origin::{Origin, Origins, Trait};
@@ -36,6 +39,8 @@ use crate::limits::Limit;
 /// A marked value matches only `Marked`, so no code reads a secret without deciding what becomes
 /// of its mark. The `is_…` questions and [`Value::ty`] look through marks; the accessors do not.
 #[derive(Clone, Debug)]
+// With a tag of one byte, each move would copy the padding after it piece by piece.
+#[repr(u64)]
 pub enum Value {
     Null(Type),
     Unknown(Rc<Unknown>),
@@ -56,7 +61,8 @@ pub enum Value {
 impl Value {
     pub const NULL: Value = Value::Null(Type::Any);
 
-    pub fn string(text: impl Into<Text>) -> Value {
+    #[inline]
+    pub fn string(text: impl AsRef<str> + Into<Text>) -> Value {
         Value::String(text::normalized(text))
     }
 
@@ -120,6 +126,7 @@ impl Value {
         Contents::of(self).rough_length()
     }
 
+    #[inline(always)]
     pub fn check_limits(&self) -> Result<(), Limit> {
         Contents::of(self).check_limits()
     }
@@ -153,6 +160,7 @@ impl Value {
     }
 
     /// The value under a key of a map or object.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Value> {
         match self {
             Value::Map(entries) | Value::Object(entries) => entries.lookup(key),

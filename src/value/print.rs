@@ -1,7 +1,5 @@
 //! Values as text: the console's layout, and one-line literals.
 
-use std::fmt::Write;
-
 use super::text::{is_identifier, push_quoted, quote_hcl};
 use super::{Type, Value};
 
@@ -92,7 +90,7 @@ fn push_value(out: &mut String, value: &Value, indent: usize) {
         Value::Unknown(_) | Value::Marked(_) => return out.push_str(UNKNOWN),
         Value::Null(ty) => return push_null(out, ty),
         Value::Bool(truth) => return out.push_str(if *truth { "true" } else { "false" }),
-        Value::Number(number) => return write!(out, "{number}").unwrap_or_default(),
+        Value::Number(number) => return number.with_text(|text| out.push_str(text)),
         Value::String(text) => return push_string(out, text, indent),
         Value::Type(ty) => return push_type(out, ty, indent),
         Value::List(_) => ("tolist([", "])"),
@@ -125,7 +123,7 @@ fn push_value(out: &mut String, value: &Value, indent: usize) {
 }
 
 fn push_string(out: &mut String, text: &str, indent: usize) {
-    if !text.contains('\n') {
+    if memchr::memchr(b'\n', text.as_bytes()).is_none() {
         return push_quoted(out, text);
     }
     let taken: foldhash::HashSet<&str> = text.split('\n').map(str::trim).filter(|l| l.starts_with("EOT")).collect();

@@ -1,6 +1,7 @@
 //! Unicode as Terraform sees it: normal form, graphemes, identifiers and quoting.
 
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
 use finl_unicode::categories::CharacterCategories;
 use finl_unicode::grapheme_clusters::Graphemes;
@@ -11,14 +12,50 @@ pub type Text = ecow::EcoString;
 
 /// Every string, key and attribute name is kept in NFC.
 #[inline]
-pub fn normalized(text: impl Into<Text>) -> Text {
-    let text = text.into();
-    if text.is_ascii() { text } else { composed(text) }
+pub fn normalized(text: impl AsRef<str> + Into<Text>) -> Text {
+    if text.as_ref().is_ascii() { text.into() } else { composed(text.into()) }
 }
 
 #[inline(never)]
 fn composed(text: Text) -> Text {
     if is_nfc(&text) { text } else { text.nfc().collect() }
+}
+
+/// Bytes in a table, which tells a member from the rest with no branch.
+pub struct ByteSet([bool; 256]);
+
+impl ByteSet {
+    pub const fn of(bytes: &[u8]) -> Self {
+        match bytes {
+            [] => Self([false; 256]),
+            [byte, rest @ ..] => Self::of(rest).and(*byte..=*byte),
+        }
+    }
+
+    pub const fn and(mut self, bytes: RangeInclusive<u8>) -> Self {
+        let mut byte = *bytes.start() as usize;
+        while byte <= *bytes.end() as usize {
+            (self.0[byte], byte) = (true, byte + 1);
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub fn has(&self, byte: u8) -> bool {
+        self.0[usize::from(byte)]
+    }
+
+    /// How many bytes at the start of the text are in the set.
+    #[inline(always)]
+    pub fn run_in(&self, text: &str) -> usize {
+        text.bytes().position(|byte| !self.has(byte)).unwrap_or(text.len())
+    }
+
+    /// How many bytes at the start of the text are not.
+    #[inline(always)]
+    pub fn gap_in(&self, text: &str) -> usize {
+        text.bytes().position(|byte| self.has(byte)).unwrap_or(text.len())
+    }
 }
 
 /// What `length` counts.
@@ -47,9 +84,10 @@ pub fn is_printable(c: char) -> bool {
 
 /// Appends the text in quotes, with the escapes of the console's answers, which are Go's.
 pub fn push_quoted(out: &mut String, text: &str) {
+    const SPECIAL: ByteSet = ByteSet::of(b"\"\\").and(0..=0x1f).and(0x7f..=0xff);
     out.reserve(text.len() + 2);
     out.push('"');
-    let plain = text.bytes().take_while(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\')).count();
+    let plain = SPECIAL.gap_in(text);
     out.push_str(&text[..plain]);
     for c in text[plain..].chars() {
         match c {

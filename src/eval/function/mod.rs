@@ -6,7 +6,7 @@ pub use invocation::{Call, CallError, Outcome};
 
 use super::{Evaluated, Evaluator};
 use crate::syntax::Expr;
-use crate::value::Type;
+use crate::value::{Type, Value};
 
 /// A type that can be written in a constant.
 #[derive(Clone, Copy)]
@@ -21,6 +21,18 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// Whether a value is known, unmarked and not null, and needs no conversion. If in doubt, it is not.
+    #[inline(always)]
+    pub fn plainly_fits(self, value: &Value) -> bool {
+        match (self, value) {
+            (Self::String | Self::Any, Value::String(_))
+            | (Self::Number | Self::Any, Value::Number(_))
+            | (Self::Bool | Self::Any, Value::Bool(_)) => true,
+            (_, Value::Null(_) | Value::Unknown(_)) => false,
+            (shape, _) => matches!(shape, Self::Any) && !value.contains_marks(),
+        }
+    }
+
     pub fn ty(self) -> Type {
         match self {
             Self::Any => Type::Any,
@@ -88,7 +100,7 @@ pub enum Body {
     /// Gets the arguments as values, converted and checked.
     Values(fn(&Call) -> Outcome),
     /// Gets the arguments as written, and evaluates those that it needs.
-    Expressions(fn(&mut Evaluator, &[&Expr], crate::diagnostic::Range) -> Evaluated),
+    Expressions(fn(&mut Evaluator, &[Expr], crate::diagnostic::Range) -> Evaluated),
 }
 
 pub struct Function {
@@ -153,6 +165,10 @@ impl Function {
 
     pub const fn doc(self, summary: &'static str, example: &'static str, answer: &'static str) -> Self {
         Self { summary, example: (example, answer), ..self }
+    }
+
+    pub fn takes(&self, count: usize) -> bool {
+        count == self.parameters.len() || (count > self.parameters.len() && self.rest.is_some())
     }
 
     /// The parameter that takes the argument at this position.

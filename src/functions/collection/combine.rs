@@ -123,14 +123,14 @@ fn flatten(call: &Call) -> Outcome {
 fn gather_leaves(value: &Value, leaves: &mut Vec<Value>, marks: &mut Marks) -> bool {
     match value.bare() {
         sequence @ (Value::List(items) | Value::Set(items) | Value::Tuple(items)) => {
-            marks.merge(&value.marks());
+            marks.note(value);
             sequence.known_length().is_some()
                 && items.iter().fold(true, |is_known, item| gather_leaves(item, leaves, marks) & is_known)
         }
         Value::Unknown(unknown)
             if unknown.ty.is_sequence() || (unknown.ty.is_any() && !unknown.not_null && !value.is_marked()) =>
         {
-            marks.merge(&value.marks());
+            marks.note(value);
             false
         }
         _ => {

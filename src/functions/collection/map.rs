@@ -133,7 +133,7 @@ fn merge(call: &Call) -> Outcome {
     limits::check_elements(total)?;
     let (mut merged, mut marks) = (Vec::with_capacity(total), Marks::default());
     for (position, argument) in call.args.iter().enumerate().filter(|(_, argument)| !argument.is_null()) {
-        marks.merge(&argument.marks());
+        marks.note(argument);
         match argument.bare() {
             Value::Map(entries) | Value::Object(entries) => merged.extend_from_slice(entries),
             // After a bare null, an empty list gets through.

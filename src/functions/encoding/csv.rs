@@ -6,7 +6,7 @@ use crate::diagnostic::plural;
 use crate::eval::function::{Call, CallError, Function, Outcome, Shape, string};
 use crate::limits;
 use crate::value::text::{excerpt, normalized};
-use crate::value::{Contents, Text, Type, Value};
+use crate::value::{Builder, Text, Type, Value};
 
 pub const FUNCTIONS: &[Function] = &[Function::new("csvdecode", &[string("text")], Shape::Any, decode).or_null().doc(
     "Reads CSV text as a list of objects, whose attributes the first line names.",
@@ -24,18 +24,16 @@ fn decode(call: &Call) -> Outcome {
     if let Some(pair) = columns.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         return Err(rows.fault(rows.row_start, &format!("the header names {} twice", excerpt(&pair[0].0))));
     }
-    let (mut objects, mut contents) = (Vec::new(), Contents::default());
+    let mut objects = Builder::<Value>::with_capacity(0);
     while let Some(row) = rows.next_row()? {
         if row.len() != columns.len() {
             let cause = format!("the row has {}, but the header has {}", plural(row.len(), "field"), columns.len());
             return Err(rows.fault(rows.row_start, &cause));
         }
         let object = Value::object(columns.iter().map(|(name, at)| (name.clone(), Value::String(row[*at].clone()))));
-        contents.add(&object);
-        contents.check_limits()?;
-        objects.push(object);
+        objects.push(object)?;
     }
-    Ok(Value::list(Type::object(columns.into_iter().map(|(name, _)| (name, Type::String))), objects))
+    Ok(Value::list(Type::object(columns.into_iter().map(|(name, _)| (name, Type::String))), objects.into_items()))
 }
 
 struct Rows<'a> {

@@ -32,6 +32,12 @@ pub fn render(out: &mut String, verb: &Verb, value: &Value, call: &Call, positio
         ('v', Value::Number(number)) if !verb.alternate => push_text(out, verb, &shortest(number)),
         ('v', _) => push_text(out, verb, &as_json(value)?),
         ('s', Value::String(text)) => push_text(out, verb, cut(verb, text)),
+        ('d', Value::Number(number))
+            if verb.is_bare()
+                && let Some(whole) = number.to_i64() =>
+        {
+            out.push_str(itoa::Buffer::new().format(whole));
+        }
         ('s' | 'q', _) => match converted(Type::String) {
             Ok(Value::String(text)) if verb.letter == 's' => push_text(out, verb, cut(verb, &text)),
             Ok(Value::String(text)) => push_text(out, verb, &as_json(&Value::string(cut(verb, &text)))?),

@@ -1,5 +1,9 @@
 //! One placeholder of a format string: `%[flags][width][.precision][[index]]letter`.
 
+use crate::value::text::ByteSet;
+
+const LETTERS: ByteSet = ByteSet::of(b"vtbdoxXeEfgGsq");
+
 #[derive(Default)]
 pub struct Verb<'a> {
     pub written: &'a str,
@@ -18,6 +22,16 @@ pub struct Verb<'a> {
 impl<'a> Verb<'a> {
     /// Reads the verb whose `%` starts `text`. The error is the text up to and including the fault.
     pub fn parse(text: &'a str) -> Result<Self, &'a str> {
+        match text.as_bytes().get(1) {
+            Some(letter) if LETTERS.has(*letter) => {
+                Ok(Self { written: &text[..2], letter: char::from(*letter), ..Self::default() })
+            }
+            _ => Self::parse_in_full(text),
+        }
+    }
+
+    #[inline(never)]
+    fn parse_in_full(text: &'a str) -> Result<Self, &'a str> {
         let (mut verb, mut rest) = (Self::default(), &text[1..]);
         loop {
             *match rest.as_bytes().first() {
@@ -46,8 +60,13 @@ impl<'a> Verb<'a> {
             rest = rest.strip_prefix(']').ok_or_else(|| through_next(rest))?;
         }
         verb.written = through_next(rest);
-        verb.letter = rest.chars().next().filter(|&letter| "vtbdoxXeEfgGsq".contains(letter)).ok_or(verb.written)?;
+        verb.letter = rest.bytes().next().filter(|letter| LETTERS.has(*letter)).map(char::from).ok_or(verb.written)?;
         Ok(verb)
+    }
+
+    /// Whether it is only `%` and a letter.
+    pub fn is_bare(&self) -> bool {
+        self.written.len() == 2
     }
 
     pub fn sign(&self, is_negative: bool) -> &'static str {

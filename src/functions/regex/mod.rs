@@ -14,7 +14,7 @@ use self::pattern::Pattern;
 use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Shape, string};
 use crate::limits;
 use crate::value::text::excerpt;
-use crate::value::{Contents, Type, Value};
+use crate::value::{Builder, Type, Value};
 
 const SEARCH: &[Parameter] = &[string("pattern"), string("text")];
 
@@ -76,16 +76,13 @@ fn first_match(call: &Call) -> Outcome {
 
 fn all_matches(call: &Call) -> Outcome {
     let ((pattern, ty), text) = (searched_pattern(call)?, call.text(1));
-    let (mut matches, mut contents) = (Vec::new(), Contents::default());
+    let mut matches = Builder::<Value>::with_capacity(0);
     for found in pattern.matches(text) {
         limits::spend(1)?;
         limits::check_text(found.iter().flatten().map(|span| span.len()).sum())?;
-        let value = match_value(&pattern, &found, text);
-        contents.add(&value);
-        contents.check_limits()?;
-        matches.push(value);
+        matches.push(match_value(&pattern, &found, text))?;
     }
-    Ok(Value::list(ty, matches))
+    Ok(Value::list(ty, matches.into_items()))
 }
 
 fn replace(call: &Call) -> Outcome {

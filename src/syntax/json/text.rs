@@ -48,12 +48,12 @@ fn blank(input: &str) -> &str {
 }
 
 impl<'s> Parser<'s> {
-    fn not_json(self, input: &str, wanted: &str) -> Stop {
+    fn not_json(&self, input: &str, wanted: &str) -> Stop {
         let error = self.expected(input, wanted);
         stop(if input.starts_with(['/', '#']) { error.hint("JSON has no comments") } else { error })
     }
 
-    fn json(self, input: &'s str) -> Parsed<'s, Node> {
+    fn json(&self, input: &'s str) -> Parsed<'s, Node> {
         let input = blank(input);
         let (rest, kind) = match input.as_bytes().first() {
             Some(b'"') => self.json_string(input).map(|(rest, text)| (rest, NodeKind::String(text)))?,
@@ -64,7 +64,7 @@ impl<'s> Parser<'s> {
         Ok((rest, Node { kind, range: self.range(input, rest) }))
     }
 
-    fn json_plain(self, input: &'s str) -> Parsed<'s, Value> {
+    fn json_plain(&self, input: &'s str) -> Parsed<'s, Value> {
         let words =
             (value(Value::NULL, tag("null")), value(true.into(), tag("true")), value(false.into(), tag("false")));
         let fraction = (opt((char('.'), digit1)), opt((one_of("eE"), opt(one_of("+-")), digit1)));
@@ -77,7 +77,7 @@ impl<'s> Parser<'s> {
         Ok((rest, Number::parse(digits).map_err(too_large)?.into()))
     }
 
-    fn json_string(self, input: &'s str) -> Parsed<'s, Text> {
+    fn json_string(&self, input: &'s str) -> Parsed<'s, Text> {
         let content = many0_count(alt((is_not("\"\\\n"), recognize((char('\\'), take(1usize))))));
         let unclosed =
             |_: Stop| stop(self.error(self.next_token(input), "this string has no closing `\"` on its line"));
@@ -90,7 +90,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn member(self, input: &'s str) -> Parsed<'s, (Key, Node)> {
+    fn member(&self, input: &'s str) -> Parsed<'s, (Key, Node)> {
         if !input.starts_with('"') {
             return Err(self.not_json(input, "a key in double quotes"));
         }
@@ -103,10 +103,10 @@ impl<'s> Parser<'s> {
     }
 
     fn json_items<T>(
-        self,
+        &self,
         opened: &'s str,
         closer: char,
-        item: fn(Self, &'s str) -> Parsed<'s, T>,
+        item: fn(&Self, &'s str) -> Parsed<'s, T>,
     ) -> Parsed<'s, Vec<T>> {
         let (inside, mut input, mut items) = (self.deeper(opened)?, blank(&opened[1..]), Vec::new());
         loop {
@@ -121,7 +121,7 @@ impl<'s> Parser<'s> {
                     return Err(stop(self.error(self.next_token(comma), "JSON allows no comma after the last item")));
                 }
             }
-            let (rest, next) = item(inside, input)?;
+            let (rest, next) = item(&inside, input)?;
             items.push(next);
             input = blank(rest);
         }

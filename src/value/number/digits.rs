@@ -1,11 +1,11 @@
 //! The decimal digits of a float.
 
-use std::fmt;
+use std::borrow::Cow;
 
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, DivRem};
 
-use super::float::Float;
+use super::float::{Float, power_of_five};
 
 /// The magnitude `0.digits × 10^point`. The digits are ASCII, with no trailing zeros; zero has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -46,7 +46,7 @@ impl Digits {
         if float.exponent >= 0 {
             Self::of(&(&float.mantissa << places), 0)
         } else {
-            Self::of(&(&float.mantissa * UBig::from(5u8).pow(places)), places as i64)
+            Self::of(&(&float.mantissa * &*power_of_five(places)), places as i64)
         }
     }
 
@@ -62,28 +62,39 @@ impl Digits {
 
         // A few decimal places below the half unit decide the matter, so the rest is never computed.
         let scale = (-half_unit as f64 * std::f64::consts::LOG10_2).ceil() as i64 + 2;
-        let (fives, twos) = (UBig::from(5u8).pow(scale.unsigned_abs() as usize), half_unit + scale);
-        let (unit, divisor) = if scale >= 0 { (fives, UBig::ONE) } else { (UBig::ONE, fives) };
-        let (unit, shift) = (unit << twos.max(0) as usize, (-twos).max(0) as usize);
-        let expand = |scaled: UBig| {
-            let shifted_out = scaled.trailing_zeros().is_some_and(|zeros| zeros < shift);
-            let shifted = scaled >> shift;
-            let (whole, remainder) = if divisor.is_one() { (shifted, UBig::ZERO) } else { shifted.div_rem(&divisor) };
-            // A final 1 stands for all the digits that were cut off.
-            whole * 10u8 + u8::from(shifted_out || !remainder.is_zero())
+        let (fives, twos) = (power_of_five(scale.unsigned_abs() as usize), half_unit + scale);
+        let (mut unit, divisor) = if scale >= 0 { (fives, None) } else { (Cow::Owned(UBig::ONE), Some(fives)) };
+        if twos > 0 {
+            *unit.to_mut() <<= twos as usize;
+        }
+        let shift = (-twos).max(0) as usize;
+        let split = |scaled: UBig| match &divisor {
+            Some(divisor) => scaled.div_rem(&**divisor << shift),
+            None => {
+                let (fraction, whole) = scaled.split_bits(shift);
+                (whole, fraction)
+            }
         };
-        let middle = middle * &unit;
-        let [low, high, middle] = [expand(&middle - &unit), expand(&middle + &unit), expand(middle)];
-        // The three differ by some thousands, so only one needs converting to decimal.
-        let lowest = low.to_string().into_bytes();
-        let above_low =
-            |integer: &UBig| Self::of_sum(lowest.clone(), u64::try_from(integer - &low).unwrap_or(0), scale + 1);
-        above_low(&middle).shorten_between(&above_low(&low), &above_low(&high), bounds_count)
+        // The three differ by some hundreds, so only the lowest needs converting to decimal.
+        let (lowest, mut fraction) = split((middle - 1u8) * &*unit);
+        let mut lowest = lowest.to_string().into_bytes();
+        lowest.push(b'0');
+        let mut above_lowest = 0;
+        let [low, middle, high] = [&UBig::ZERO, &unit, &unit].map(|step| {
+            let whole;
+            (whole, fraction) = split(std::mem::take(&mut fraction) + step);
+            above_lowest += u64::try_from(whole).unwrap_or(0);
+            // A final 1 stands for all the digits that were cut off.
+            Self::of_sum(lowest.clone(), above_lowest * 10 + u64::from(!fraction.is_zero()), scale + 1)
+        });
+        middle.shorten_between(&low, &high, bounds_count)
     }
 
     fn shorten_between(self, low: &Self, high: &Self, bounds_count: bool) -> Self {
-        let triples = self.digits.iter().zip(&low.digits).zip(&high.digits);
-        let agreed = triples.take_while(|((digit, below), above)| digit == below && digit == above).count();
+        const STRIDE: usize = 8;
+        // Where the bounds agree, nothing can be decided.
+        let strides = low.digits.as_chunks::<STRIDE>().0.iter().zip(high.digits.as_chunks::<STRIDE>().0);
+        let agreed = STRIDE * strides.take_while(|(below, above)| below == above).count();
         for kept in agreed.max(1)..=self.digits.len() {
             let [digit, below, above] = [&self, low, high].map(|number| number.digit(kept as i64 - 1));
             let may_cut = digit != below || (bounds_count && low.digits.len() == kept);
@@ -160,13 +171,12 @@ impl Digits {
         if !self.digits.is_empty() && (self.point < -3 || self.point > widest) {
             self.scientific(self.digits.len() - 1)
         } else {
-            self.to_string()
+            self.in_full()
         }
     }
-}
 
-impl fmt::Display for Digits {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.plain((self.digits.len() as i64 - self.point).max(0) as usize))
+    /// Plain notation with every digit.
+    pub fn in_full(&self) -> String {
+        self.plain((self.digits.len() as i64 - self.point).max(0) as usize)
     }
 }

@@ -1,6 +1,8 @@
 //! A binary float of any precision, rounded to nearest even.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::sync::OnceLock;
 
 use dashu_int::ops::{BitTest, DivRem};
 use dashu_int::{IBig, Sign, UBig};
@@ -56,9 +58,9 @@ impl Float {
         if tens == 0 {
             return Self::rounded(negative, digits, twos, precision);
         }
-        let fives = UBig::from(5u8).pow(tens.unsigned_abs() as usize);
+        let fives = power_of_five(tens.unsigned_abs() as usize);
         if tens >= 0 {
-            Self::rounded(negative, digits * fives, tens + twos, precision)
+            Self::rounded(negative, digits * &*fives, tens + twos, precision)
         } else {
             Self::ratio(negative, &digits, &fives, tens + twos, precision)
         }
@@ -140,4 +142,11 @@ impl Float {
             self.in_units_of(exponent).cmp(&other.in_units_of(exponent))
         })
     }
+}
+
+/// Every step between decimal and binary needs one, so those that ordinary fractions need are kept.
+pub fn power_of_five(exponent: usize) -> Cow<'static, UBig> {
+    static KEPT: [OnceLock<UBig>; 200] = [const { OnceLock::new() }; 200];
+    let compute = || UBig::from(5u8).pow(exponent);
+    KEPT.get(exponent).map_or_else(|| Cow::Owned(compute()), |kept| Cow::Borrowed(kept.get_or_init(compute)))
 }

@@ -1,8 +1,9 @@
 //! Terraform's one number type: a binary float that carries its own precision.
 //!
-//! Whole numbers and short literals stay in a decimal form that needs no allocation. Any step that
-//! could round goes through the binary form, so the two can never be told apart.
+//! Whole numbers and short literals have forms that need no allocation. Any step that could round
+//! goes through the binary form, so the forms can never be told apart.
 
+mod arithmetic;
 mod digits;
 mod float;
 mod parse;
@@ -15,8 +16,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
+use dashu_int::IBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
-use dashu_int::{IBig, UBig};
 use rust_decimal::Decimal;
 
 pub use digits::Digits;
@@ -26,18 +27,22 @@ use crate::limits::DECIMAL_EXPONENT;
 
 const FULL_PRECISION: u32 = 512;
 const INTEGER_PRECISION: u32 = 64;
-const DECIMAL_BITS: u32 = 96;
 
 #[derive(Clone, Debug)]
 pub struct Number(Form);
 
 #[derive(Clone, Debug)]
+#[repr(u32)]
 enum Form {
-    /// A whole number below `2^precision`, or a fraction that stands for its nearest 512-bit float.
-    /// Never negative zero, and never with trailing zeros after the point.
-    Short {
-        decimal: Decimal,
+    /// Below `2^precision` in size, and never negative zero.
+    Whole {
         precision: u32,
+        whole: i64,
+    },
+    /// The 512-bit float nearest to `digits / 10^places`. The last digit is not zero, and is after the point.
+    Fraction {
+        places: u32,
+        digits: i64,
     },
     Long(Rc<Float>),
 }
@@ -55,12 +60,12 @@ type Outcome = Result<Number, NumberError>;
 
 impl Number {
     fn from_float(float: Float) -> Self {
-        let fits = float.is_whole() && float.magnitude() <= i64::from(float.precision.min(DECIMAL_BITS));
+        let fits = float.is_whole() && float.magnitude() <= i64::from(float.precision.min(i64::BITS));
         if fits
             && !(float.negative && float.is_zero())
-            && let Ok(whole) = i128::try_from(float.in_units_of(0))
+            && let Ok(whole) = i64::try_from(float.in_units_of(0))
         {
-            return Self(Form::Short { decimal: Decimal::from_i128_with_scale(whole, 0), precision: float.precision });
+            return Self(Form::Whole { whole, precision: float.precision });
         }
         Self(Form::Long(Rc::new(float)))
     }
@@ -74,12 +79,13 @@ impl Number {
         Self::checked(float.ok_or(NumberError::Undefined)?)
     }
 
-    /// A number with the full precision of a literal.
-    pub fn literal(decimal: Decimal) -> Self {
-        Self(Form::Short {
-            decimal: if decimal.scale() == 0 { decimal } else { decimal.normalize() },
-            precision: FULL_PRECISION,
-        })
+    /// A whole number with the full precision of a literal.
+    #[inline]
+    pub fn literal(whole: i128) -> Self {
+        match i64::try_from(whole) {
+            Ok(whole) => Self(Form::Whole { whole, precision: FULL_PRECISION }),
+            Err(_) => Self::from_float(Float::from_integer(whole.into(), FULL_PRECISION)),
+        }
     }
 
     /// A whole number with 64 bits of precision, or as many more as it needs.
@@ -104,84 +110,39 @@ impl Number {
     }
 
     fn float(&self) -> Cow<'_, Float> {
-        match &self.0 {
-            Form::Long(float) => Cow::Borrowed(float),
-            Form::Short { decimal, precision } => {
-                let (digits, tens) = (UBig::from(decimal.mantissa().unsigned_abs()), -i64::from(decimal.scale()));
-                Cow::Owned(Float::scaled(decimal.is_sign_negative(), digits, tens, 0, *precision))
+        match self.0 {
+            Form::Long(ref float) => Cow::Borrowed(float),
+            Form::Whole { whole, precision } => Cow::Owned(Float::from_integer(whole.into(), precision)),
+            Form::Fraction { digits, places } => {
+                let (magnitude, tens) = (digits.unsigned_abs().into(), -i64::from(places));
+                Cow::Owned(Float::scaled(digits < 0, magnitude, tens, 0, FULL_PRECISION))
             }
         }
     }
 
     fn precision(&self) -> u32 {
         match &self.0 {
-            Form::Short { precision, .. } => *precision,
+            Form::Whole { precision, .. } => *precision,
+            Form::Fraction { .. } => FULL_PRECISION,
             Form::Long(float) => float.precision,
         }
     }
 
-    fn short_whole(&self) -> Option<Decimal> {
+    /// The short forms as decimals, which order and print as their floats do.
+    fn decimal(&self) -> Option<Decimal> {
         match self.0 {
-            Form::Short { decimal, .. } if decimal.scale() == 0 => Some(decimal),
-            _ => None,
+            Form::Whole { whole, .. } => Some(whole.into()),
+            Form::Fraction { digits, places } => Some(Decimal::new(digits, places)),
+            Form::Long(_) => None,
         }
-    }
-
-    /// Whole-number arithmetic, where nothing would be rounded. A zero is left to the binary form
-    /// if a negative operand could give it a sign.
-    #[inline(always)]
-    fn exactly(&self, other: &Self, precision: u32, step: fn(Decimal, Decimal) -> Option<Decimal>) -> Option<Self> {
-        let (left, right) = (self.short_whole()?, other.short_whole()?);
-        let result = step(left, right).filter(|result| result.scale() == 0)?.mantissa();
-        let fits = result.unsigned_abs() >> precision.min(DECIMAL_BITS) == 0;
-        let sign_is_plain = result != 0 || (left.is_sign_positive() && right.is_sign_positive());
-        let short = || Self(Form::Short { decimal: Decimal::from_i128_with_scale(result, 0), precision });
-        (fits && sign_is_plain).then(short)
-    }
-
-    pub fn add(&self, other: &Self) -> Outcome {
-        let precision = self.precision().max(other.precision());
-        let binary = || Self::defined(self.float().sum(&other.float(), precision));
-        self.exactly(other, precision, Decimal::checked_add).map_or_else(binary, Ok)
-    }
-
-    pub fn subtract(&self, other: &Self) -> Outcome {
-        let precision = self.precision().max(other.precision());
-        self.exactly(other, precision, Decimal::checked_sub).map_or_else(|| self.add(&other.negate()), Ok)
-    }
-
-    /// Works at full precision, and keeps as many bits as the product needs.
-    pub fn multiply(&self, other: &Self) -> Outcome {
-        let least = self.precision().max(other.precision());
-        self.exactly(other, least, Decimal::checked_mul).map(Ok).unwrap_or_else(|| {
-            let product = self.float().product(&other.float(), FULL_PRECISION).ok_or(NumberError::Undefined)?;
-            Self::checked(Float { precision: least.max(product.mantissa.bit_len() as u32), ..product })
-        })
-    }
-
-    pub fn divide(&self, other: &Self) -> Outcome {
-        let precision = self.precision().max(other.precision());
-        Self::defined(self.float().quotient(&other.float(), precision))
-    }
-
-    /// `self - other * trunc(self / other)`, each step after the division rounded to the precision of `self`.
-    pub fn remainder(&self, other: &Self) -> Outcome {
-        if other.is_zero() {
-            return Ok(self.clone());
-        }
-        let precision = self.precision();
-        self.exactly(other, precision, Decimal::checked_rem).map(Ok).unwrap_or_else(|| {
-            let times = self.divide(other)?.to_integer().ok_or(NumberError::Undefined)?;
-            let taken = other.float().product(&Float::from_integer(times, precision), precision);
-            Self::defined(taken.and_then(|taken| self.float().sum(&taken.negated(), precision)))
-        })
     }
 
     pub fn negate(&self) -> Self {
         match self.0 {
-            Form::Short { decimal, precision } if !decimal.is_zero() => {
-                Self(Form::Short { decimal: -decimal, precision })
+            Form::Whole { whole, precision } if whole != 0 && whole != i64::MIN => {
+                Self(Form::Whole { whole: -whole, precision })
             }
+            Form::Fraction { digits, places } if digits != i64::MIN => Self(Form::Fraction { digits: -digits, places }),
             _ => Self::from_float(self.float().negated()),
         }
     }
@@ -210,14 +171,16 @@ impl Number {
 
     pub fn is_zero(&self) -> bool {
         match &self.0 {
-            Form::Short { decimal, .. } => decimal.is_zero(),
+            Form::Whole { whole, .. } => *whole == 0,
+            Form::Fraction { .. } => false,
             Form::Long(float) => float.is_zero(),
         }
     }
 
     pub fn is_whole(&self) -> bool {
         match &self.0 {
-            Form::Short { decimal, .. } => decimal.scale() == 0,
+            Form::Whole { .. } => true,
+            Form::Fraction { .. } => false,
             Form::Long(float) => float.is_whole(),
         }
     }
@@ -229,7 +192,7 @@ impl Number {
     /// True for `-0` too.
     pub fn has_minus_sign(&self) -> bool {
         match &self.0 {
-            Form::Short { decimal, .. } => decimal.is_sign_negative(),
+            Form::Whole { whole: digits, .. } | Form::Fraction { digits, .. } => *digits < 0,
             Form::Long(float) => float.negative,
         }
     }
@@ -237,16 +200,17 @@ impl Number {
     /// The whole part, toward zero. `None` for an infinity.
     pub fn to_integer(&self) -> Option<IBig> {
         match &self.0 {
-            Form::Short { decimal, .. } => Some(decimal.trunc().mantissa().into()),
             Form::Long(float) => (!float.infinite).then(|| float.in_units_of(0)),
+            _ => Some(self.decimal()?.trunc().mantissa().into()),
         }
     }
 
     /// `None` unless the number is whole and fits.
+    #[inline]
     pub fn to_i64(&self) -> Option<i64> {
-        match self.short_whole() {
-            Some(decimal) => decimal.mantissa().try_into().ok(),
-            None => self.to_integer().filter(|_| self.is_whole())?.try_into().ok(),
+        match self.0 {
+            Form::Whole { whole, .. } => Some(whole),
+            _ => self.is_whole().then(|| self.to_integer())??.try_into().ok(),
         }
     }
 
@@ -269,18 +233,45 @@ impl Number {
     }
 
     /// About how many bytes a long number takes to print, and nothing for a short one.
+    #[inline]
     pub(super) fn weight(&self) -> usize {
         match &self.0 {
-            Form::Short { .. } => 0,
+            Form::Whole { .. } | Form::Fraction { .. } => 0,
             Form::Long(float) => (float.magnitude().unsigned_abs() as usize).max(float.mantissa.bit_len()) / 4,
         }
     }
 
     /// The exact order. It may disagree with `==`, for which fractions are equal if they print alike.
+    #[inline]
     pub fn compare(&self, other: &Self) -> Ordering {
         match (&self.0, &other.0) {
-            (Form::Short { decimal: left, .. }, Form::Short { decimal: right, .. }) => left.cmp(right),
+            (Form::Whole { whole: left, .. }, Form::Whole { whole: right, .. }) => left.cmp(right),
+            _ => self.compare_any(other),
+        }
+    }
+
+    fn compare_any(&self, other: &Self) -> Ordering {
+        match (self.decimal(), other.decimal()) {
+            (Some(left), Some(right)) => left.cmp(&right),
             _ => self.float().compare(&other.float()),
+        }
+    }
+
+    /// Hands over the text that the number prints as. For a whole number, it allocates nothing.
+    #[inline]
+    pub fn with_text<T>(&self, read: impl FnOnce(&str) -> T) -> T {
+        match self.0 {
+            Form::Whole { whole, .. } => read(itoa::Buffer::new().format(whole)),
+            _ => read(&self.text()),
+        }
+    }
+
+    fn text(&self) -> String {
+        match &self.0 {
+            Form::Long(float) if float.infinite => if float.negative { "-Inf" } else { "+Inf" }.to_owned(),
+            Form::Long(float) if float.negative => format!("-{}", Digits::shortest(float).in_full()),
+            Form::Long(float) => Digits::shortest(float).in_full(),
+            _ => self.decimal().unwrap_or_default().to_string(),
         }
     }
 }
@@ -288,23 +279,25 @@ impl Number {
 impl From<i64> for Number {
     /// A count or an index: 64 bits of precision.
     fn from(whole: i64) -> Self {
-        Self(Form::Short { decimal: whole.into(), precision: INTEGER_PRECISION })
+        Self(Form::Whole { whole, precision: INTEGER_PRECISION })
     }
 }
 
 impl From<usize> for Number {
     fn from(count: usize) -> Self {
-        Self(Form::Short { decimal: count.into(), precision: INTEGER_PRECISION })
+        let long = |_| Self::from_float(Float::from_integer(count.into(), INTEGER_PRECISION));
+        i64::try_from(count).map_or_else(long, Self::from)
     }
 }
 
 impl PartialEq for Number {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        let both_short = matches!((&self.0, &other.0), (Form::Short { .. }, Form::Short { .. }));
-        if both_short || self.is_whole() || other.is_whole() {
-            self.compare(other).is_eq()
+        let has_long = matches!((&self.0, &other.0), (Form::Long(_), _) | (_, Form::Long(_)));
+        if has_long && !self.is_whole() && !other.is_whole() {
+            self.text() == other.text()
         } else {
-            self.to_string() == other.to_string()
+            self.compare(other).is_eq()
         }
     }
 }
@@ -313,19 +306,16 @@ impl Eq for Number {}
 
 impl Hash for Number {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        if self.is_whole() { self.to_integer().hash(state) } else { self.to_string().hash(state) }
+        match self.to_i64() {
+            Some(whole) => whole.hash(state),
+            None if self.is_whole() => self.to_integer().hash(state),
+            None => self.text().hash(state),
+        }
     }
 }
 
 impl fmt::Display for Number {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            Form::Short { decimal, .. } => match i64::try_from(decimal.mantissa()) {
-                Ok(whole) if decimal.scale() == 0 => write!(out, "{whole}"),
-                _ => write!(out, "{decimal}"),
-            },
-            Form::Long(float) if float.infinite => out.write_str(if float.negative { "-Inf" } else { "+Inf" }),
-            Form::Long(float) => write!(out, "{}{}", if float.negative { "-" } else { "" }, Digits::shortest(float)),
-        }
+        self.with_text(|text| out.write_str(text))
     }
 }

@@ -4,26 +4,22 @@ use dashu_int::UBig;
 use rust_decimal::Decimal;
 
 use super::float::Float;
-use super::{FULL_PRECISION, Number, NumberError};
+use super::{FULL_PRECISION, Form, Number, NumberError};
 use crate::limits::DECIMAL_EXPONENT;
+
+/// Any more may not fit in an `i64`.
+const SHORT_DIGITS: usize = 18;
 
 impl Number {
     /// Reads what Terraform converts to a number: `1`, `-.5`, `+5.`, `1e3`, `1p4`, `Inf`.
-    #[inline]
     pub fn parse(text: &str) -> Result<Self, NumberError> {
-        // Any more digits than these may overflow, and take the general way below.
-        if (1..=19).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit()) {
-            let whole = text.bytes().fold(0, |whole: u64, digit| whole * 10 + u64::from(digit - b'0'));
-            return Ok(Self::literal(whole.into()));
+        if let Some(("", number)) = Self::parse_digits(text) {
+            return Ok(number);
         }
-        Self::parse_any(text)
-    }
-
-    fn parse_any(text: &str) -> Result<Self, NumberError> {
         let negative = text.starts_with('-');
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-        if let Some(decimal) = short_decimal(unsigned).filter(|decimal| !(negative && decimal.is_zero())) {
-            return Ok(Self::literal(if negative { -decimal } else { decimal }));
+        if let Some(number) = Self::parse_short(unsigned) {
+            return Ok(if negative { number.negate() } else { number });
         }
         if matches!(unsigned, "Inf" | "inf") {
             return Self::checked(Float::infinity(negative, FULL_PRECISION));
@@ -48,10 +44,24 @@ impl Number {
         let digits: UBig = significant.parse().map_err(|_| NumberError::Malformed)?;
         Self::checked(Float::scaled(negative, digits, tens, twos, FULL_PRECISION))
     }
-}
 
-fn short_decimal(text: &str) -> Option<Decimal> {
-    const LONGEST: usize = 28;
-    let is_plain = text.len() <= LONGEST && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-    is_plain.then(|| Decimal::from_str_exact(text).ok()).flatten()
+    /// Reads the digits that start the text, if they are few enough for a machine word, and gives the rest.
+    #[inline(always)]
+    pub fn parse_digits(text: &str) -> Option<(&str, Self)> {
+        let (mut whole, mut count) = (0i64, 0);
+        while let Some(digit @ b'0'..=b'9') = text.as_bytes().get(count) {
+            (whole, count) = (whole.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), count + 1);
+        }
+        let is_short = (1..=SHORT_DIGITS).contains(&count);
+        is_short.then(|| (&text[count..], Self(Form::Whole { whole, precision: FULL_PRECISION })))
+    }
+
+    fn parse_short(text: &str) -> Option<Self> {
+        let is_plain = text.len() <= SHORT_DIGITS + 1 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.'));
+        let decimal = is_plain.then(|| Decimal::from_str_exact(text).ok())??.normalize();
+        Some(match decimal.scale() {
+            0 => Self::literal(decimal.mantissa()),
+            places => Self(Form::Fraction { digits: decimal.mantissa().try_into().ok()?, places }),
+        })
+    }
 }

@@ -8,6 +8,8 @@ fn numbers() -> impl Strategy<Value = Number> {
         "-?[0-9]{1,3}".prop_map(|text| Number::parse(&text).unwrap()),
         "-?[0-9]{1,29}".prop_map(|text| Number::parse(&text).unwrap()),
         "-?[0-9]{1,13}\\.[0-9]{1,14}".prop_map(|text| Number::parse(&text).unwrap()),
+        "-?[0-9]{1,4}\\.[0-9]{1,4}".prop_map(|text| Number::parse(&text).unwrap()),
+        (i64::MIN..i64::MIN + 2).prop_map(Number::from),
         any::<i64>().prop_map(Number::from),
         (-9..9i64).prop_map(Number::from),
         (-(1i64 << 53)..1 << 53).prop_map(|whole| Number::from_f64(whole as f64).unwrap()),

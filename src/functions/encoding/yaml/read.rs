@@ -7,7 +7,7 @@ use super::libyaml::{Event, Kind};
 use super::{fault, scalar};
 use crate::eval::function::{CallError, Outcome};
 use crate::limits;
-use crate::value::{Contents, Value};
+use crate::value::{Builder, Tally, Value};
 
 /// A merge copies entries and sorts them again, so a short text can ask for much work.
 const STEPS_PER_MERGED_ENTRY: usize = 8;
@@ -69,18 +69,15 @@ impl Reader<'_> {
     }
 
     fn sequence(&mut self, depth: usize) -> Outcome {
-        let (mut items, mut contents) = (Vec::new(), Contents::default());
+        let mut items = Builder::<Value>::with_capacity(0);
         while let Some(event) = self.next_part()? {
-            let item = self.node(event, depth)?;
-            contents.add(&item);
-            contents.check_limits()?;
-            items.push(item);
+            items.push(self.node(event, depth)?)?;
         }
-        Ok(Value::tuple(items))
+        Ok(items.into_tuple())
     }
 
     fn mapping(&mut self, depth: usize) -> Outcome {
-        let (mut entries, mut contents) = (Vec::new(), Contents::default());
+        let (mut entries, mut tally) = (Vec::new(), Tally::default());
         while let Some(event) = self.next_part()? {
             let Kind::Scalar(text, style) = &event.kind else {
                 return Err(fault(event.line, "a key must be a scalar, not a collection or an alias"));
@@ -89,8 +86,8 @@ impl Reader<'_> {
             let key = scalar::as_text(scalar::resolve(text, *style, &event)?);
             let Value::String(key) = key else { return Err(fault(event.line, "a key cannot be null")) };
             let value = self.events.next_event().and_then(|event| self.node(event, depth))?;
-            contents.add(&value);
-            contents.check_limits()?;
+            tally.add(&value);
+            tally.check_limits()?;
             match value.entries() {
                 _ if !is_merge => entries.push((key, value)),
                 Some(merged) => {

@@ -1,117 +1,15 @@
-//! Values to and from JSON text.
+//! JSON text as a value.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::fmt::{self, Write};
+use std::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use super::collection::key_order;
-use super::text::{excerpt, normalized};
-use super::{Number, NumberError, Path, Text, Value};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{self, Limit};
-
-/// Later gaps are only counted, as their paths could dwarf the value.
-pub const GAPS_WITH_PATHS: usize = 10;
-
-/// A part of a value that JSON cannot hold.
-#[derive(Debug)]
-pub struct Gap {
-    pub path: Path,
-    /// `unknown`, `sensitive`, `ephemeral`, `infinite` or `a type`.
-    pub reason: &'static str,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Escapes {
-    /// Only what JSON demands.
-    Minimal,
-    /// Also `<`, `>`, `&`, U+2028 and U+2029, as `jsonencode` does.
-    Html,
-}
-
-/// Compact JSON, with `null` in the place of each gap.
-pub fn encode(value: &Value, escapes: Escapes) -> (String, Vec<Gap>) {
-    let mut encoder = Encoder { out: String::with_capacity(value.rough_length()), gaps: Vec::new(), escapes };
-    encoder.value(value);
-    (encoder.out, encoder.gaps)
-}
-
-struct Encoder {
-    out: String,
-    gaps: Vec<Gap>,
-    escapes: Escapes,
-}
-
-impl Encoder {
-    fn value(&mut self, value: &Value) {
-        match value {
-            Value::Null(_) => self.out.push_str("null"),
-            Value::Bool(truth) => self.out.push_str(if *truth { "true" } else { "false" }),
-            Value::Number(number) if number.is_infinite() => self.gap("infinite"),
-            Value::Number(number) => write!(self.out, "{number}").unwrap_or_default(),
-            Value::String(text) => self.string(text),
-            Value::List(_) | Value::Set(_) | Value::Tuple(_) => self.children(value, '[', ']'),
-            Value::Map(_) | Value::Object(_) => self.children(value, '{', '}'),
-            Value::Marked(marked) if value.is_known() => self.gap(marked.marks.adjective()),
-            Value::Marked(_) | Value::Unknown(_) => self.gap("unknown"),
-            Value::Type(_) => self.gap("a type"),
-        }
-    }
-
-    fn gap(&mut self, reason: &'static str) {
-        self.out.push_str("null");
-        self.gaps.push(Gap { path: Path::default(), reason });
-    }
-
-    fn children(&mut self, value: &Value, open: char, close: char) {
-        self.out.push(open);
-        for (position, child) in value.children().enumerate() {
-            if position > 0 {
-                self.out.push(',');
-            }
-            if let Some(entries) = value.entries() {
-                self.string(&entries[position].0);
-                self.out.push(':');
-            }
-            let earlier_gaps = self.gaps.len();
-            self.value(child);
-            let gaps = self.gaps.iter_mut().take(GAPS_WITH_PATHS).skip(earlier_gaps);
-            gaps.for_each(|gap| gap.path.0.insert(0, value.step_to(position)));
-        }
-        self.out.push(close);
-    }
-
-    fn string(&mut self, text: &str) {
-        let html = self.escapes == Escapes::Html;
-        let is_escaped = |c: char| match c {
-            '"' | '\\' | ..' ' => true,
-            '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => html,
-            _ => false,
-        };
-        self.out.push('"');
-        let mut written = 0;
-        // Most text needs no escape, and its bytes alone show that.
-        let is_plain = text.bytes().all(|byte| matches!(byte, b'?'..=b'[' | b']'..=b'~' | b'\''..=b';' | b' '));
-        for (at, c) in if is_plain { "" } else { text }.char_indices().filter(|(_, c)| is_escaped(*c)) {
-            self.out.push_str(&text[written..at]);
-            written = at + c.len_utf8();
-            match c {
-                '"' => self.out.push_str("\\\""),
-                '\\' => self.out.push_str("\\\\"),
-                '\u{8}' => self.out.push_str("\\b"),
-                '\u{c}' => self.out.push_str("\\f"),
-                '\n' => self.out.push_str("\\n"),
-                '\r' => self.out.push_str("\\r"),
-                '\t' => self.out.push_str("\\t"),
-                _ => write!(self.out, "\\u{:04x}", u32::from(c)).unwrap_or_default(),
-            }
-        }
-        self.out.push_str(&text[written..]);
-        self.out.push('"');
-    }
-}
+use crate::value::text::{excerpt, normalized};
+use crate::value::{Number, NumberError, Text, Value};
 
 /// Reads JSON into tuples, objects and primitives. An error's summary gives the line and column.
 pub fn decode(text: &str) -> Result<Value, Diagnostic> {
@@ -152,7 +50,7 @@ fn byte_at(text: &str, error: &serde_json::Error) -> Option<u8> {
 fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
     let unit_at = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let (mut mended, mut next) = (Cow::Borrowed(text), 0);
-    if !text.contains("\\u") {
+    if memchr::memchr(b'\\', text.as_bytes()).is_none() {
         return mended;
     }
     for (at, _) in text.match_indices('\\') {
@@ -270,15 +168,15 @@ impl<'de> Visitor<'de> for Decoder<'_> {
                 Key::NumberFollows => return self.number(Number::parse(&reader.next_value::<String>()?)),
             }
         }
-        let mut entries: Vec<(Text, Value)> = self.reading.members.borrow_mut().drain(first..).collect();
-        entries.sort_by(|a, b| key_order(&a.0, &b.0));
-        match entries
-            .windows(2)
-            .find(|pair| key_order(&pair[0].0, &pair[1].0).is_eq() && pair[0].1.ty() != pair[1].1.ty())
-        {
-            Some(pair) => Err(de::Error::custom(format!("the key {} repeats with another type", excerpt(&pair[0].0)))),
-            None => Ok(Value::object(entries)),
-        }
+        let entries = self.reading.members.borrow_mut().drain(first..).collect();
+        Value::distinct_object(entries).or_else(|entries| {
+            match entries.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1.ty() != pair[1].1.ty()) {
+                Some(pair) => {
+                    Err(de::Error::custom(format!("the key {} repeats with another type", excerpt(&pair[0].0))))
+                }
+                None => Ok(Value::object(entries)),
+            }
+        })
     }
 }
 
