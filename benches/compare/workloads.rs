@@ -133,12 +133,27 @@ fn state(folder: &mut Folder) -> Result<()> {
         .text("main.tf", &format!("resource \"terraform_data\" \"item\" {{ count = {} }}\n", 10_000 * folder.scale))?;
     folder.text("input", "length([for r in terraform_data.item : r.id if r.output[\"key-3\"] != \"\"])\n")?;
     folder.items("terraform.tfstate", [START, ",\n        ", "\n      ]\n    }\n  ]\n}"], 10_000, |n, _| {
-        let value: serde_json::Map<_, _> =
-            (0..20).map(|k| (format!("key-{k}"), format!("value-{n}-{k}").into())).collect();
-        let output = serde_json::json!({"value": value, "type": ["map", "string"]});
-        let attributes =
-            serde_json::json!({"id": format!("id-{n}"), "input": null, "triggers_replace": null, "output": output});
-        let instance = serde_json::json!({"index_key": n, "schema_version": 0, "attributes": attributes});
-        format!("{instance:#}").replace('\n', "\n        ")
+        let value = (0..20).map(|k| format!(r#"        "key-{k}": "value-{n}-{k}""#)).collect::<Vec<_>>().join(",\n");
+        let instance = format!(
+            r#"{{
+  "index_key": {n},
+  "schema_version": 0,
+  "attributes": {{
+    "id": "id-{n}",
+    "input": null,
+    "triggers_replace": null,
+    "output": {{
+      "value": {{
+{value}
+      }},
+      "type": [
+        "map",
+        "string"
+      ]
+    }}
+  }}
+}}"#
+        );
+        instance.replace('\n', "\n        ")
     })
 }

@@ -11,7 +11,7 @@ pub fn ln(x: f64) -> f64 {
     const ODD_TERMS: [f64; 4] = [0.14798198605116586, 0.1818357216161805, 0.2857142874366239, 0.6666666666666735];
     const EVEN_TERMS: [f64; 3] = [0.15313837699209373, 0.22222198432149784, 0.3999999999940942];
     if x <= 0.0 || !x.is_finite() {
-        return x.ln();
+        return libm::log(x);
     }
     // Terraform reads a subnormal number as if it had a leading 1, so its logarithms stop near -709.
     let (mantissa, twos) = if x.is_subnormal() { (0.5 + x / f64::MIN_POSITIVE / 2.0, -1022) } else { libm::frexp(x) };
@@ -41,7 +41,7 @@ fn exp(x: f64) -> f64 {
 pub fn power(base: f64, exponent: f64) -> f64 {
     const SURE_OVERFLOW: i32 = 1 << 12;
     if base == 0.0 || !base.is_finite() || exponent.abs() >= i64::MAX as f64 {
-        return base.powf(exponent);
+        return libm::pow(base, exponent);
     }
     if exponent.abs() == 0.5 {
         return if exponent > 0.0 { base.sqrt() } else { 1.0 / base.sqrt() };

@@ -114,7 +114,7 @@ fn parse_int(call: &Call) -> Outcome {
         return Err(CallError::argument(0, format!("must be a whole number in base {base}, not {}", excerpt(text))));
     }
     let significant = unsigned.trim_start_matches('0');
-    if (significant.len() as f64 - 1.0) * f64::from(base).log10() > DECIMAL_EXPONENT as f64 {
+    if (significant.len() as f64 - 1.0) * libm::log10(base.into()) > DECIMAL_EXPONENT as f64 {
         return Err(Limit::Exponent.into());
     }
     let sign = if text.starts_with('-') { Sign::Negative } else { Sign::Positive };
