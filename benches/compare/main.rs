@@ -62,10 +62,12 @@ impl Bench {
         let (mut theirs, mut ours, mut ours_larger) = (Vec::new(), Vec::new(), Vec::new());
         for _ in 0..ROUNDS {
             theirs.push(self.terraform(&usual)?);
-            for _ in 0..OWN_RUNS_IN_A_ROUND {
-                ours.push(self.tfsh(&usual, &usual.join("input"))?);
+            // Both sizes run alike: on a virtual machine, the first run of a row pays for memory the host took back.
+            for (folder, runs) in [(&usual, &mut ours), (&larger, &mut ours_larger)] {
+                for _ in 0..OWN_RUNS_IN_A_ROUND {
+                    runs.push(self.tfsh(folder, &folder.join("input"))?);
+                }
             }
-            ours_larger.push(self.tfsh(&larger, &larger.join("input"))?);
         }
         fs::remove_dir_all(larger)?;
         let [theirs, ours, ours_larger] = [theirs, ours, ours_larger].map(median);
