@@ -87,7 +87,7 @@ impl Reader<'_> {
         let Some(Value::String(name)) = key.literal() else {
             return Err(self.error(key, "expected an attribute's name"));
         };
-        if self.source.span(key.range).text().starts_with('"') && key.range.end - key.range.start >= name.len() + 2 {
+        if !matches!(key.kind, Kind::Key(_)) {
             let error = self.error(key, "Terraform takes no quotes around an attribute's name in a type");
             if is_identifier(name) && name != "for" {
                 return Err(error.hint(format!("write `{name}`")));

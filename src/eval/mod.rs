@@ -97,7 +97,7 @@ impl<'a> Evaluator<'a> {
     /// Each kind stays out of line, so that none pays for the stack frame of another.
     fn compute(&mut self, expr: &Expr) -> Evaluated {
         match &expr.kind {
-            Kind::Literal(value) => Ok(value.clone()),
+            Kind::Literal(value) | Kind::Key(value) => Ok(value.clone()),
             Kind::Name(_) => self.access(expr, &[]),
             Kind::Access(root, steps) => self.access(root, steps),
             Kind::Group(inner) => self.compute(inner),

@@ -51,7 +51,7 @@ impl<'s> Parser<'s> {
             && let [sign @ (b'=' | b':'), following @ ..] = rest.as_bytes()
             && following.first() != Some(sign)
         {
-            return Ok((rest, Expr::new(Kind::Literal(Value::string(word)), self.range(input, after))));
+            return Ok((rest, Expr::new(Kind::Key(Value::string(word)), self.range(input, after))));
         }
         let (rest, mut key) = self.expression(input)?;
         if key.is_reference() {

@@ -70,7 +70,7 @@ impl<'a> Finder<'a> {
 
     fn visit_parts(&mut self, expr: &'a Expr) {
         match &expr.kind {
-            Kind::Literal(_) | Kind::Invalid(_) => {}
+            Kind::Literal(_) | Kind::Key(_) | Kind::Invalid(_) => {}
             Kind::Name(_) => self.note(expr),
             Kind::Group(inner) | Kind::Negate(inner) | Kind::Not(inner) => self.visit(inner),
             Kind::Template(parts) | Kind::Tuple(parts) => self.visit_all(parts),

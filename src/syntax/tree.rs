@@ -33,6 +33,8 @@ pub struct Expr {
 #[repr(u64)]
 pub enum Kind {
     Literal(Value),
+    /// An object's key that is written bare, as a string.
+    Key(Value),
     Name(Text),
     /// `(x)`, or a string that is only `${x}`.
     Group(Box<Expr>),
@@ -163,7 +165,7 @@ impl Expr {
     }
 
     pub fn literal(&self) -> Option<&Value> {
-        if let Kind::Literal(value) = &self.kind { Some(value) } else { None }
+        if let Kind::Literal(value) | Kind::Key(value) = &self.kind { Some(value) } else { None }
     }
 
     pub fn name(&self) -> Option<&Text> {
