@@ -119,17 +119,38 @@ fn a_secret_that_is_refused_stays_hidden() {
             let is_untyped = matches!(way, Call | State);
             assert_eq!(supplied(way, &escaped_secret(), arguments).is_some(), is_untyped, "{way:?}: {arguments}");
         }
-        // Where a reference is in order, text that looks like one may be quoted. And a caller's file
-        // that does not parse cannot tell which of its lines feed sensitive variables.
+        // Where a reference is in order, text that looks like one may be quoted.
         let malformed: [&[&str]; 2] = match way {
             Call => [&["zq7x(1)"], &unparsable],
-            ModuleArgument => [&["zq7x(1)", "zq7x"], &[]],
+            ModuleArgument => [&["zq7x(1)", "zq7x"], &unparsable],
             _ => [&["zq7x(1)", "zq7x", "zq7x.zq7x"], &unparsable],
         };
         for secret in malformed.concat() {
             assert!(supplied(way, secret, "type = any").is_none(), "{way:?}: {secret}");
         }
     }
+}
+
+#[test]
+fn a_secret_stays_hidden_in_a_file_that_does_not_parse() {
+    let error_in = |name: &str, text: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join(name), text).unwrap();
+        let opened = Session::open(Options::new(&folder));
+        opened.map_or_else(|errors| errors[0].to_string(), |mut session| session.run("1").errors()[0].to_string())
+    };
+    let bodies = [
+        "  sensitive = true\n  description = \"This variable is an output {\"\n  default = \"zq7x\" 1\n",
+        "sensitive = true\ntype = object({\noutput = map(string)\n})\ndefault = \"zq7x\" 1\n",
+        "default = {\na = \"zq7x\" 1\n}\nsensitive = true\n",
+    ];
+    for body in bodies {
+        assert_hidden(&error_in("main.tf", &format!("variable \"s\" {{\n{body}}}\n")), body);
+    }
+    assert_hidden(&error_in("main.tf", "locals {\n  a = [sensitive(1),\n  \"zq7x\" 1]\n}\n"), "locals");
+    assert_hidden(&error_in("main.tf.json", r#"{"module": {"m": {"s": "zq7x" 1}}}"#), "JSON");
+    let beside = "variable \"s\" { sensitive = true }\nlocals {\n  plain = module.m.a 1\n}\nmodule \"m\" {}\n";
+    assert!(error_in("main.tf", beside).contains("plain = module.m.a 1"));
 }
 
 const SECRETS: &[&str] = &["local.s", "local.s.text", "local.s.number", "local.s.list", "local.s.map", "local.s.code"];

@@ -11,6 +11,7 @@ mod module;
 mod schema;
 mod settings;
 mod state;
+mod suspect;
 mod typed_json;
 mod variable;
 
@@ -19,8 +20,9 @@ pub use declaration::{Condition, Declaration, Output, Repeatable, Repetition};
 pub use files::{Files, join, read_text, unreadable};
 pub use folder::{Folder, Surroundings};
 pub use inputs::{Given, Input};
-pub use module::{Module, conceal_if_suspect, declare};
+pub use module::{Module, declare};
 pub use schema::{Field, Nested, Nesting, Schema};
 pub use settings::BUILT_IN_PROVIDER;
 pub use state::Stored;
+pub use suspect::conceal_if_suspect;
 pub use variable::{Remarks, Variable, declared_type};

@@ -7,8 +7,9 @@ use foldhash::HashMap;
 
 use super::files::{Files, join};
 use super::settings::Settings;
+use super::suspect::{conceal_if_suspect, enclosing_block};
 use super::{Address, Category, Declaration, Remarks, Variable, layouts};
-use crate::diagnostic::{Diagnostic, Errors, Range, Source, Span};
+use crate::diagnostic::{Diagnostic, Errors, Source, Span};
 use crate::syntax::{Block, Body, parse_body, parse_json_body};
 use crate::value::Text;
 
@@ -75,20 +76,6 @@ fn parse_file(source: &Rc<Source>) -> Result<Body, Diagnostic> {
         return parse_json_body(source, &layouts::FILE).inspect_err(|_| conceal_if_suspect(source.whole()));
     }
     parse_body(source).inspect_err(|error| error.span().map(enclosing_block).into_iter().for_each(conceal_if_suspect))
-}
-
-/// Text that does not parse cannot say which of its lines are secret, so one word is enough.
-pub fn conceal_if_suspect(span: Span) {
-    if span.text().contains("sensitive") || span.text().contains("ephemeral") {
-        span.conceal();
-    }
-}
-
-/// Going by the layout alone: from the `variable` or `output` above a span to the next closing brace in the margin.
-fn enclosing_block(span: &Span) -> Span {
-    let (before, after) = span.source.text.split_at(span.range.start);
-    let start = ["variable ", "output ", "\n}"].iter().filter_map(|word| before.rfind(word)).max().unwrap_or(0);
-    span.source.span(Range::new(start, before.len() + after.find("\n}").unwrap_or(after.len())))
 }
 
 /// What these blocks declare. They have been through the layout's check, which reports any that are malformed.
