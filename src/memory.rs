@@ -90,3 +90,33 @@ impl FirstBlocks {
         block.addr().wrapping_sub(self.bytes.get().addr()) < FIRST_BYTES
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_keep_their_bytes_as_they_outgrow_the_first_ones() {
+        let (allocator, mut rng, mut blocks) = (Metered(std::alloc::System), fastrand::Rng::with_seed(1), Vec::new());
+        // SAFETY: each block is used within its layout, and freed once.
+        unsafe {
+            for fill in 0..=u8::MAX {
+                let layout = Layout::from_size_align(rng.usize(1..3_000), 1 << rng.u8(..9)).unwrap();
+                let block = allocator.alloc(layout);
+                block.write_bytes(fill, layout.size());
+                blocks.push((block, layout, fill));
+            }
+            assert!(FIRST_BLOCKS.holds(blocks[0].0) && !FIRST_BLOCKS.holds(blocks[255].0));
+            assert_eq!(held() as usize, blocks.iter().map(|(_, layout, _)| layout.size()).sum::<usize>());
+            for (block, layout, fill) in blocks {
+                let resized = Layout::from_size_align(rng.usize(1..6_000), layout.align()).unwrap();
+                let moved = allocator.realloc(block, layout, resized.size());
+                assert!([block, moved].iter().all(|start| start.addr().is_multiple_of(layout.align())));
+                let kept = std::slice::from_raw_parts(moved, layout.size().min(resized.size()));
+                assert!(kept.iter().all(|&byte| byte == fill));
+                allocator.dealloc(moved, resized);
+            }
+        }
+        assert_eq!(held(), 0);
+    }
+}
