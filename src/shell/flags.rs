@@ -71,7 +71,8 @@ pub struct Invocation {
     pub subcommand: Subcommand,
     /// The arguments that are not flags, after the subcommand.
     pub files: Vec<String>,
-    matches: ArgMatches,
+    /// `None` if there are no arguments, which spares building the parser.
+    matches: Option<ArgMatches>,
 }
 
 impl Invocation {
@@ -87,6 +88,9 @@ impl Invocation {
         for argument in std::env::args_os().skip(1) {
             arguments.push(argument.into_string().map_err(not_text)?);
         }
+        if arguments.is_empty() {
+            return Ok(Self { subcommand: Subcommand::Shell, files: Vec::new(), matches: None });
+        }
         let matches = parser().try_get_matches_from(with_two_dashes(arguments)).map_err(|error| usage_error(&error))?;
         let mut files: Vec<String> = matches.get_many("files").into_iter().flatten().cloned().collect();
         let subcommand = match files.first().map(String::as_str) {
@@ -96,15 +100,15 @@ impl Invocation {
             _ => Subcommand::Shell,
         };
         files.drain(..usize::from(subcommand != Subcommand::Shell));
-        Ok(Self { subcommand, files, matches })
+        Ok(Self { subcommand, files, matches: Some(matches) })
     }
 
     pub fn is_set(&self, switch: &str) -> bool {
-        self.matches.get_one(switch).copied().unwrap_or(false)
+        self.matches.as_ref().and_then(|matches| matches.get_one(switch)).copied().unwrap_or(false)
     }
 
     pub fn values(&self, flag: &str) -> impl Iterator<Item = &String> {
-        self.matches.get_many(flag).into_iter().flatten()
+        self.matches.as_ref().and_then(|matches| matches.get_many(flag)).into_iter().flatten()
     }
 
     pub fn value(&self, flag: &str) -> Option<&String> {
@@ -119,12 +123,8 @@ impl Invocation {
                 .env(&*name, value.into_string().map_err(|_| Diagnostic::error(format!("{name} is not UTF-8 text")))?);
         }
         let positioned = |flag: &'static str| {
-            self.matches
-                .indices_of(flag)
-                .into_iter()
-                .flatten()
-                .zip(self.values(flag))
-                .map(move |(at, value)| (at, flag, value))
+            let positions = self.matches.as_ref().and_then(|matches| matches.indices_of(flag));
+            positions.into_iter().flatten().zip(self.values(flag)).map(move |(at, value)| (at, flag, value))
         };
         let mut given: Vec<_> = positioned("var").chain(positioned("var-file")).collect();
         given.sort();
