@@ -1,16 +1,18 @@
 //! State files. One pass finds the instances; each one's attributes are decoded when asked for.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::typed_json::{range_of, with_type};
 use super::{Address, Category, Key, Schema};
-use crate::diagnostic::{Diagnostic, Range, Source};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::value::{Marks, Text, Value, json};
 
 const FORMAT_VERSION: u64 = 4;
@@ -49,14 +51,55 @@ struct RawInstance<'a> {
     status: Option<Text>,
     deposed: Option<Text>,
     #[serde(borrow)]
-    attributes: Option<&'a RawValue>,
+    attributes: Option<Skimmed<'a>>,
     #[serde(borrow)]
     sensitive_attributes: Option<&'a RawValue>,
 }
 
+/// An object that is passed over, but for its first key. As a `RawValue`, the library would scan it twice.
+#[derive(Default)]
+struct Skimmed<'a> {
+    first_key: Option<&'a RawValue>,
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Skimmed<'a> {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        reader.deserialize_map(Self::default())
+    }
+}
+
+impl<'de: 'a, 'a> Visitor<'de> for Skimmed<'a> {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut reader: A) -> Result<Self, A::Error> {
+        while let Some((key, IgnoredAny)) = reader.next_entry()? {
+            self.first_key.get_or_insert(key);
+        }
+        Ok(self)
+    }
+}
+
+impl Skimmed<'_> {
+    fn place_in(&self, text: &str) -> Attributes {
+        let start = self.first_key.and_then(|key| text[..range_of(key, text).start].rfind('{'));
+        start.map_or(Attributes::Empty, Attributes::At)
+    }
+}
+
+enum Attributes {
+    Missing,
+    Empty,
+    At(usize),
+}
+
 pub struct Stored {
-    attributes: Option<Range>,
-    sensitive_paths: Option<Range>,
+    attributes: Attributes,
+    /// Where in the text they start.
+    sensitive_paths: Option<usize>,
     pub is_tainted: bool,
 }
 
@@ -72,6 +115,10 @@ impl State {
     }
 
     pub fn index(source: Rc<Source>) -> Result<Self, Diagnostic> {
+        let source = match json::without_lone_surrogates(&source.text) {
+            Cow::Borrowed(_) => source.clone(),
+            Cow::Owned(mended) => Source::new(source.name.clone(), mended),
+        };
         let (text, mut resources) = (&source.text, HashMap::<_, BTreeMap<_, _>>::default());
         let refuse = |cause: String| Diagnostic::error(format!("cannot read the state in {}: {cause}", source.name));
         if text.is_empty() {
@@ -88,12 +135,12 @@ impl State {
             {
                 let key = raw.index_key.map_or(Some(Key::Single), |key| Key::of(&json::decode(key.get()).ok()?));
                 let key = key.ok_or_else(|| refuse("an `index_key` is neither an index nor a string".to_owned()))?;
-                let [attributes, sensitive_paths] =
-                    [raw.attributes, raw.sensitive_attributes].map(|raw| raw.map(|raw| range_of(raw, text)));
-                instances.insert(
-                    key,
-                    Stored { attributes, sensitive_paths, is_tainted: raw.status.is_some_and(|s| s == "tainted") },
-                );
+                let stored = Stored {
+                    attributes: raw.attributes.map_or(Attributes::Missing, |object| object.place_in(text)),
+                    sensitive_paths: raw.sensitive_attributes.map(|paths| range_of(paths, text).start),
+                    is_tainted: raw.status.is_some_and(|status| status == "tainted"),
+                };
+                instances.insert(key, stored);
             }
         }
         Ok(Self { source, resources })
@@ -107,12 +154,16 @@ impl State {
     pub fn value(&self, stored: &Stored, address: &Address, schema: Option<&Schema>) -> Result<Value, Diagnostic> {
         let refuse =
             |cause: &str| Diagnostic::error(format!("cannot read {address} from {}: {cause}", self.source.name));
-        let decode = |range: Range| {
+        let decode = |start: usize| {
             // The decoder's own message could quote a key from a secret.
-            json::decode(&self.source.text[range.start..range.end])
+            json::decode_first(&self.source.text[start..])
                 .map_err(|error| if error.is_fatal() { error } else { refuse("an object repeats a key") })
         };
-        let raw = decode(stored.attributes.ok_or_else(|| refuse("it has no `attributes`, as before Terraform 0.12"))?)?;
+        let raw = match stored.attributes {
+            Attributes::Missing => return Err(refuse("it has no `attributes`, as before Terraform 0.12")),
+            Attributes::Empty => Value::object([]),
+            Attributes::At(start) => decode(start)?,
+        };
         let value = match schema {
             Some(schema) => with_type(&raw, &schema.ty)
                 .map_err(|path| refuse(&format!("{address}{path} does not fit its schema")))?,

@@ -65,9 +65,10 @@ pub fn with_type(raw: &Value, ty: &Type) -> Result<Value, String> {
             each(&mut types.iter()).map(Value::tuple)
         }
         (Value::Object(entries), Type::Map(element))
-            if **element == Type::String && entries.iter().all(|entry| entry.1.as_str().is_some()) =>
+            if **element == Type::String
+                && let Some(map) = entries.as_string_map() =>
         {
-            Ok(Value::map(Type::String, entries.to_vec()))
+            Ok(map)
         }
         (Value::Object(entries), Type::Map(element)) => {
             elements(element).map(|(ty, items)| Value::map(ty, entries.iter().map(|(key, _)| key.clone()).zip(items)))

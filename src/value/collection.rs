@@ -95,6 +95,12 @@ impl Mapping {
         Self::tallied(entries, &tally, ty)
     }
 
+    /// The same entries as a `map(string)`, if each is a plain string.
+    pub fn as_string_map(&self) -> Option<Value> {
+        let as_map = || Value::Map(Self::sorted(self.to_vec(), Type::map(Type::String).into()));
+        self.iter().all(|entry| entry.1.as_str().is_some()).then(as_map)
+    }
+
     #[inline]
     pub fn lookup(&self, key: &str) -> Option<&Value> {
         const FEW: usize = 8;

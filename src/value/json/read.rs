@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde_json::de::StrRead;
 
 use crate::diagnostic::Diagnostic;
 use crate::limits::{self, Limit};
@@ -13,10 +14,12 @@ use crate::value::{Number, NumberError, Text, Value};
 
 /// Reads JSON into tuples, objects and primitives. An error's summary gives the line and column.
 pub fn decode(text: &str) -> Result<Value, Diagnostic> {
-    read(text, &Reading::default()).map_err(|failure| match failure {
-        Failure::Limit(limit) => limit.into(),
-        Failure::Syntax(error) => Diagnostic::error(format!("this is not valid JSON: {error}")),
-    })
+    Ok(read(text, &Reading::default())?)
+}
+
+/// Like [`decode`], for the value at the start of a text that is [`without_lone_surrogates`].
+pub fn decode_first(text: &str) -> Result<Value, Diagnostic> {
+    Ok(Reading::default().value(&mut serde_json::Deserializer::from_str(text))?)
 }
 
 /// Like [`decode`], with the quirks of `jsondecode`: a stray closing bracket after the value ends the text,
@@ -30,16 +33,23 @@ pub enum Failure {
     Syntax(serde_json::Error),
 }
 
+impl From<Failure> for Diagnostic {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Limit(limit) => limit.into(),
+            Failure::Syntax(error) => Diagnostic::error(format!("this is not valid JSON: {error}")),
+        }
+    }
+}
+
 fn read(text: &str, reading: &Reading) -> Result<Value, Failure> {
     let text = without_lone_surrogates(text);
     let mut reader = serde_json::Deserializer::from_str(&text);
-    reader.disable_recursion_limit();
-    let value = Decoder { depth: 0, reading }.deserialize(&mut reader);
-    let finished = value.and_then(|value| match reader.end() {
+    let value = reading.value(&mut reader)?;
+    match reader.end() {
         Err(error) if reading.has_quirks && matches!(byte_at(&text, &error), Some(b']' | b'}')) => Ok(value),
-        end => end.map(|()| value),
-    });
-    finished.map_err(|error| reading.passed.get().map_or(Failure::Syntax(error), Failure::Limit))
+        end => end.map(|()| value).map_err(Failure::Syntax),
+    }
 }
 
 fn byte_at(text: &str, error: &serde_json::Error) -> Option<u8> {
@@ -47,13 +57,10 @@ fn byte_at(text: &str, error: &serde_json::Error) -> Option<u8> {
 }
 
 /// Terraform reads half a surrogate pair as U+FFFD, where `serde_json` refuses it.
-fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+pub fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
     let unit_at = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let (mut mended, mut next) = (Cow::Borrowed(text), 0);
-    if memchr::memchr(b'\\', text.as_bytes()).is_none() {
-        return mended;
-    }
-    for (at, _) in text.match_indices('\\') {
+    for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
         if at < next {
             continue;
         }
@@ -74,6 +81,14 @@ struct Reading {
     /// The members of the objects under way, so that each object is allocated once, at its final size.
     members: RefCell<Vec<(Text, Value)>>,
     passed: Cell<Option<Limit>>,
+}
+
+impl Reading {
+    fn value(&self, reader: &mut serde_json::Deserializer<StrRead>) -> Result<Value, Failure> {
+        reader.disable_recursion_limit();
+        let value = Decoder { depth: 0, reading: self }.deserialize(reader);
+        value.map_err(|error| self.passed.get().map_or(Failure::Syntax(error), Failure::Limit))
+    }
 }
 
 #[derive(Clone, Copy)]
