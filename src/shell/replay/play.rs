@@ -18,7 +18,7 @@ pub fn play_lesson(text: &str, output: &mut Output) -> io::Result<()> {
     let source = Source::new("the lesson", text);
     let mut play = || {
         let (transcript, mut session) = (Transcript::parse(&source)?, open(&Options::without_folder())?);
-        Ok(play(&transcript, &mut session, output, |_| Ok(Key::Other))?)
+        Ok(play(&transcript, &mut session, output, |text, output| narrate(text, output).map(|()| Key::Other))?)
     };
     match play() {
         Ok(_) => Ok(()),
@@ -35,7 +35,7 @@ pub fn step_through(sources: &[Rc<Source>], options: &Options, output: &mut Outp
     output.remark("Any key runs the next entry. Ctrl-C goes to the prompt, and Ctrl-D leaves.", FAINT);
     for transcript in &transcripts {
         let session = last.insert(open(options)?);
-        match play(transcript, session, output, |output| terminal::wait_for_key(|| output.flush()))? {
+        match play(transcript, session, output, |text, output| terminal::wait_for_key(|| narrate(text, output)))? {
             Key::Other => {}
             Key::Interrupt => break,
             Key::End => return Ok(()),
@@ -47,16 +47,16 @@ pub fn step_through(sources: &[Rc<Source>], options: &Options, output: &mut Outp
     Ok(last.map_or(Ok(()), |mut session| terminal::run(&mut session, output, greeting))?)
 }
 
-/// `wait` is called before each entry. Gives the key that cut the lesson short, or else `Key::Other`.
+/// Gives the key that cut the lesson short, or else `Key::Other`. `introduce` shows an entry's narration and may wait
+/// for a key. It does both, as a Ctrl-C that follows the narration is lost unless the wait has begun.
 fn play(
     transcript: &Transcript,
     session: &mut Session,
     output: &mut Output,
-    wait: impl Fn(&Output) -> io::Result<Key>,
+    introduce: impl Fn(&str, &mut Output) -> io::Result<Key>,
 ) -> io::Result<Key> {
     for Step { narration, entry, .. } in &transcript.steps {
-        narrate(narration, output)?;
-        let (key, look) = (wait(output)?, output.look());
+        let (key, look) = (introduce(narration, output)?, output.look());
         if key != Key::Other {
             return Ok(key);
         }
@@ -67,10 +67,10 @@ fn play(
         output.flush()?;
         response(session, entry, look).split_terminator('\n').try_for_each(|line| output.line(line))?;
     }
-    narrate(transcript.ending, output)?;
-    output.flush().map(|()| Key::Other)
+    narrate(transcript.ending, output).map(|()| Key::Other)
 }
 
 fn narrate(text: &str, output: &mut Output) -> io::Result<()> {
-    without_mark(text).lines().try_for_each(|line| output.line(&output.look().styled(line, NARRATION)))
+    without_mark(text).lines().try_for_each(|line| output.line(&output.look().styled(line, NARRATION)))?;
+    output.flush()
 }
