@@ -15,25 +15,30 @@
 //! ```
 
 #![warn(missing_docs)]
+#![cfg_attr(not(test), deny(clippy::disallowed_methods, clippy::disallowed_types))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "some of the core serves only the shell"))]
 #![expect(clippy::mutable_key_type, reason = "the cells in a Value are a cache and origins, which its hash ignores")]
 
 mod config;
 mod diagnostic;
 mod eval;
 mod functions;
+mod host;
 mod limits;
 mod memory;
 mod resolve;
 mod session;
+#[cfg(feature = "cli")]
 mod shell;
 mod syntax;
 mod value;
 
-pub use diagnostic::Diagnostic;
+pub use diagnostic::{Diagnostic, Position};
 /// The allocator that enforces the limit of memory. Not part of the library's API.
 #[doc(hidden)]
 pub use memory::Metered;
 pub use session::{Options, Reply, Session};
 /// The whole `tfsh` program, for its thin binary. Not part of the library's API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use shell::main;

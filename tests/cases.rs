@@ -23,6 +23,9 @@ enum Content {
 struct Case {
     id: String,
     input: String,
+    links: BTreeMap<String, String>,
+    status: Option<i32>,
+    prints: Vec<String>,
     files: BTreeMap<String, Content>,
     args: Vec<String>,
     env: BTreeMap<String, String>,
@@ -43,6 +46,12 @@ impl Case {
                 Content::Bytes { base64 } => fs::write(path, BASE64_STANDARD.decode(base64).unwrap()).unwrap(),
             }
         }
+        #[cfg(unix)]
+        for (name, target) in &self.links {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::os::unix::fs::symlink(target, path).unwrap();
+        }
         let mut input = tempfile::tempfile().unwrap();
         writeln!(input, "{}", self.input).unwrap();
         std::io::Seek::rewind(&mut input).unwrap();
@@ -57,15 +66,16 @@ impl Case {
             .output()
             .unwrap();
         let (stdout, stderr) = (String::from_utf8_lossy(&run.stdout), String::from_utf8_lossy(&run.stderr));
-        let said = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
-        assert!(self.error || self.output.is_some(), "{} expects nothing", self.id);
-        let passes = run.status.code() == Some(i32::from(self.error))
+        let [printed, said] = [&stdout, &stderr].map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+        assert!(self.error || self.output.is_some() || self.status.is_some(), "{} expects nothing", self.id);
+        let passes = run.status.code() == Some(self.status.unwrap_or(i32::from(self.error)))
+            && self.prints.iter().all(|text| printed.contains(text))
             && self.output.as_ref().is_none_or(|output| *output == stdout)
             && !(self.error && said.is_empty())
             && self.mentions.iter().all(|text| said.contains(text))
             && !self.hides.iter().any(|text| stdout.contains(text) || stderr.contains(text));
-        let Self { id, input, output, mentions, hides, .. } = self;
-        let wanted = format!("want {output:?}, mentioning {mentions:?} and hiding {hides:?}");
+        let Self { id, input, output, mentions, prints, hides, .. } = self;
+        let wanted = format!("want {output:?}, printing {prints:?}, mentioning {mentions:?} and hiding {hides:?}");
         (!passes).then(|| format!("{id}: {input}\n  {wanted}\n  got {stdout:?}, {}\n{stderr}", run.status))
     }
 }

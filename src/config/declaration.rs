@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::variable::{Remarks, Variable};
 use super::{Address, Category, layouts};
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::eval::{Constant, evaluate};
 use crate::syntax::{Block, Body, Expr, Formula, Kind, Layout};
 use crate::value::convert::convert;
@@ -61,7 +61,8 @@ impl Declaration {
     pub fn decode(address: &Address, blocks: &[&Block], remarks: &mut Remarks) -> Result<Self, Errors> {
         let base = blocks[0];
         if let Some(label) = base.labels.iter().find(|label| !is_identifier(label)) {
-            let error = Diagnostic::error(format!("{} is not a valid name", quoted(label))).at(base.header.clone());
+            let error = Diagnostic::error(Code::Declaration, format!("{} is not a valid name", quoted(label)))
+                .at(base.header.clone());
             return Err(error.hint("a name has letters, digits, `_` and `-`, and starts with a letter or `_`").into());
         }
         let mut block = std::borrow::Cow::Borrowed(base);
@@ -95,7 +96,9 @@ impl Declaration {
 /// Arguments replace one by one, and nested blocks kind by kind, except that `lifecycle` merges.
 pub(super) fn override_body(base: &mut Body, later: &Body) -> Result<(), Diagnostic> {
     if let Some(argument) = later.argument("depends_on") {
-        return Err(Diagnostic::error("an override file cannot change `depends_on`").at(argument.name_span()));
+        return Err(
+            Diagnostic::error(Code::Override, "an override file cannot change `depends_on`").at(argument.name_span())
+        );
     }
     base.arguments.retain(|argument| later.argument(&argument.name).is_none());
     base.arguments.extend(later.arguments.iter().cloned());
@@ -104,9 +107,8 @@ pub(super) fn override_body(base: &mut Body, later: &Body) -> Result<(), Diagnos
     });
     for block in &later.blocks {
         if matches!(block.kind.as_str(), "validation" | "precondition" | "postcondition") {
-            return Err(
-                Diagnostic::error(format!("an override file cannot hold a `{}`", block.kind)).at(block.header.clone())
-            );
+            return Err(Diagnostic::error(Code::Override, format!("an override file cannot hold a `{}`", block.kind))
+                .at(block.header.clone()));
         }
         match base.blocks.iter_mut().find(|earlier| earlier.kind == "lifecycle" && block.kind == "lifecycle") {
             Some(lifecycle) => override_body(&mut lifecycle.body, &block.body)?,
@@ -128,7 +130,10 @@ impl Output {
     fn decode(block: &Block, remarks: &mut Remarks) -> Result<Self, Errors> {
         let body = &block.body;
         let (sensitive, ephemeral) = (flag(body, "sensitive")? == Some(true), flag(body, "ephemeral")? == Some(true));
-        let value = body.formula("value").ok_or_else(|| Diagnostic::error("an output needs a `value`"))?.clone();
+        let value = body
+            .formula("value")
+            .ok_or_else(|| Diagnostic::error(Code::MissingArgument, "an output needs a `value`"))?
+            .clone();
         if (sensitive || ephemeral) && !value.expr.is_reference() {
             value.span().conceal();
         }
@@ -176,10 +181,12 @@ fn check_lifecycle(address: &Address, meta: &Body) -> Result<(), Diagnostic> {
     let mut blocks = meta.blocks_of("lifecycle");
     let setting = blocks.next().and_then(|first| first.body.arguments.first());
     if let Some(setting) = setting.filter(|_| address.category != Category::Resource) {
-        return Err(Diagnostic::error(format!("only a `resource` takes `{}`", setting.name)).at(setting.name_span()));
+        return Err(Diagnostic::error(Code::Declaration, format!("only a `resource` takes `{}`", setting.name))
+            .at(setting.name_span()));
     }
     blocks.next().map_or(Ok(()), |second| {
-        Err(Diagnostic::error(format!("{address} has two `lifecycle` blocks")).at(second.header.clone()))
+        Err(Diagnostic::error(Code::Duplicate, format!("{address} has two `lifecycle` blocks"))
+            .at(second.header.clone()))
     })
 }
 
@@ -188,7 +195,10 @@ fn check_dependencies(formula: &Formula) -> Result<(), Diagnostic> {
     let is_address = |item: &Expr| item.is_reference() || item.literal().is_some_and(|text| text.as_str().is_some());
     match &formula.expr.kind {
         Kind::Tuple(items) if items.iter().all(is_address) => Ok(()),
-        _ => Err(Diagnostic::error("`depends_on` takes a list of plain references").at(formula.span())),
+        _ => {
+            Err(Diagnostic::error(Code::Declaration, "`depends_on` takes a list of plain references")
+                .at(formula.span()))
+        }
     }
 }
 
@@ -198,9 +208,11 @@ impl Repetition {
             (None, None) => Ok(Self::Once),
             (Some(count), None) => Ok(Self::Count(count.value.clone())),
             (None, Some(for_each)) => Ok(Self::ForEach(for_each.value.clone())),
-            (Some(count), Some(for_each)) => Err(Diagnostic::error("a block takes `count` or `for_each`, not both")
-                .at(for_each.name_span())
-                .label(count.name_span(), "`count` is set here")),
+            (Some(count), Some(for_each)) => {
+                Err(Diagnostic::error(Code::Declaration, "a block takes `count` or `for_each`, not both")
+                    .at(for_each.name_span())
+                    .label(count.name_span(), "`count` is set here"))
+            }
         }
     }
 }
@@ -211,7 +223,7 @@ pub fn setting(body: &Body, name: &str, ty: &Type) -> Result<Option<Value>, Erro
     let place = format!("`{name}`");
     let value = evaluate(formula, &Constant { place: &place })?;
     if value.is_null() {
-        return Err(Diagnostic::error(format!("{place} needs {}, but this is null", ty.phrase()))
+        return Err(Diagnostic::error(Code::Null, format!("{place} needs {}, but this is null", ty.phrase()))
             .at(formula.span())
             .into());
     }

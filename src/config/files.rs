@@ -1,105 +1,126 @@
 //! Reads files, and remembers which, so that a change to any of them can be noticed.
 
 use std::cell::RefCell;
-use std::io::Read;
+use std::ffi::OsString;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::time::SystemTime;
-use std::{fs, io};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, Source};
+use crate::host::{Host, Kind, Metadata, cleaned};
 use crate::limits;
 
-/// When a file or folder was last written, and its size. `None` if it is not there.
-type Stamp = Option<(SystemTime, u64)>;
-
 pub struct Files {
+    pub host: Arc<dyn Host>,
     /// The root module's folder, as an absolute path. Names are relative to it.
     pub base: PathBuf,
     /// The working folder before `-chdir`.
     pub started_in: PathBuf,
-    seen: RefCell<HashMap<PathBuf, Stamp>>,
-    /// What came through pipes, which cannot be read again on a reload.
-    piped: RefCell<HashMap<PathBuf, Rc<Source>>>,
+    /// How each watched path looked when it was first used. `None` if nothing was there.
+    seen: RefCell<HashMap<PathBuf, Option<Metadata>>>,
+    /// The last reading of each file. Text that has not changed keeps its source, and so its identity.
+    sources: RefCell<HashMap<String, Arc<Source>>>,
     /// The real path of each listed file whose name is not UTF-8, by the path that stands for it.
     misnamed: RefCell<HashMap<PathBuf, PathBuf>>,
 }
 
+type Decoder = fn(Vec<u8>) -> io::Result<String>;
+
 impl Files {
-    pub fn new(base: PathBuf, started_in: PathBuf) -> Self {
-        Self { base, started_in, seen: RefCell::default(), piped: RefCell::default(), misnamed: RefCell::default() }
+    pub fn new(host: Arc<dyn Host>, base: PathBuf, started_in: PathBuf) -> Self {
+        let (seen, sources, misnamed) = Default::default();
+        Self { host, base, started_in, seen, sources, misnamed }
+    }
+
+    /// The same folder, with nothing read or watched yet.
+    pub fn unread(&self) -> Self {
+        Self::new(self.host.clone(), self.base.clone(), self.started_in.clone())
+    }
+
+    pub fn kind(&self, name: &str) -> io::Result<Kind> {
+        Ok(self.host.metadata(&self.base.join(name))?.kind)
     }
 
     /// Notes that answers depend on this file or folder.
     pub fn watch(&self, path: &Path) {
         if !self.seen.borrow().contains_key(path) {
-            self.seen.borrow_mut().insert(path.to_owned(), stamp(path));
+            self.seen.borrow_mut().insert(path.to_owned(), self.host.metadata(path).ok());
         }
     }
 
-    /// Whether anything read so far has changed. If so, watching starts afresh.
-    pub fn take_change(&self) -> bool {
-        let has_changed = self.seen.borrow().iter().any(|(path, seen)| stamp(path) != *seen);
-        if has_changed {
-            self.seen.borrow_mut().clear();
-        }
-        has_changed
+    /// The watched paths that have changed, which are then watched no more until they are used again.
+    pub fn take_changes(&self) -> Vec<PathBuf> {
+        let mut seen = self.seen.borrow_mut();
+        seen.extract_if(|path, seen| self.host.metadata(path).ok() != *seen).map(|(path, _)| path).collect()
     }
 
-    pub fn read(&self, name: &str) -> Result<Rc<Source>, Diagnostic> {
-        self.load(name).map_err(|error| unreadable(name, &error))
+    pub fn read(&self, name: &str) -> Result<Arc<Source>, Diagnostic> {
+        self.load(name, utf8).map_err(|error| unreadable(name, &error))
     }
 
-    pub fn read_if_present(&self, name: &str) -> Result<Option<Rc<Source>>, Diagnostic> {
-        match self.load(name) {
+    pub fn read_if_present(&self, name: &str) -> Result<Option<Arc<Source>>, Diagnostic> {
+        match self.load(name, utf8) {
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
             outcome => outcome.map(Some).map_err(|error| unreadable(name, &error)),
         }
     }
 
-    fn load(&self, name: &str) -> io::Result<Rc<Source>> {
+    /// Reads a file that people make with `>`, which in PowerShell writes UTF-16 or a byte order mark.
+    pub fn read_redirected(&self, name: &str) -> Result<Arc<Source>, Diagnostic> {
+        self.load(name, by_byte_order_mark).map_err(|error| unreadable(name, &error))
+    }
+
+    fn load(&self, name: &str, decode: Decoder) -> io::Result<Arc<Source>> {
         let path = self.base.join(name);
         let path = self.misnamed.borrow().get(&path).cloned().unwrap_or(path);
-        if let Some(source) = self.piped.borrow().get(&path) {
-            return Ok(source.clone());
+        let earlier = self.sources.borrow().get(name).cloned();
+        match self.host.metadata(&path).map(|found| found.kind) {
+            // What came through a pipe cannot be read again.
+            Ok(Kind::Stream) if let Some(piped) = earlier => return Ok(piped),
+            Ok(Kind::Stream) => {}
+            _ => self.watch(&path),
         }
-        self.watch(&path);
-        let source = Source::new(name, read_text(&path)?);
-        if !path.is_file() {
-            self.seen.borrow_mut().remove(&path);
-            self.piped.borrow_mut().insert(path, source.clone());
-        }
+        let text = decode(read_bytes(&*self.host, &path)?)?;
+        let source = earlier.filter(|earlier| earlier.text == text).unwrap_or_else(|| Source::new(name, text));
+        self.sources.borrow_mut().insert(name.to_owned(), source.clone());
         Ok(source)
     }
 
-    /// The names of the files in a folder, in byte order.
-    pub fn list(&self, folder: &str) -> Result<Vec<String>, Diagnostic> {
+    /// The wanted names of files in a folder, in byte order.
+    pub fn list(&self, folder: &str, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<String>, Diagnostic> {
         let path = self.base.join(folder);
         self.watch(&path);
-        let entries = fs::read_dir(&path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let entries = entries.map_err(|error| unreadable(&format!("the folder {folder}"), &error))?;
-        let files = entries.iter().filter(|entry| !entry.file_type().is_ok_and(|kind| kind.is_dir()));
-        let name_of = |entry: &fs::DirEntry| {
-            entry.file_name().into_string().unwrap_or_else(|bytes| {
+        let entries = self.host.list(&path).map_err(|error| unreadable(&format!("the folder {folder}"), &error))?;
+        let as_text = |name: OsString| {
+            name.into_string().unwrap_or_else(|bytes| {
                 let name = bytes.as_encoded_bytes().escape_ascii().to_string().replace('\\', "%");
-                self.misnamed.borrow_mut().insert(path.join(&name), entry.path());
+                self.misnamed.borrow_mut().insert(path.join(&name), path.join(bytes));
                 name
             })
         };
-        let mut names: Vec<String> = files.map(name_of).collect();
+        let is_folder = |name: &str| self.host.metadata(&path.join(name)).is_ok_and(|found| found.kind == Kind::Folder);
+        let mut names: Vec<String> =
+            entries.into_iter().map(as_text).filter(|name| is_wanted(name) && !is_folder(name)).collect();
         names.sort();
         Ok(names)
     }
 }
 
-pub fn read_text(path: &Path) -> io::Result<String> {
-    let file = fs::File::open(path)?;
-    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limits::FILE_BYTES) as usize);
-    if file.take(limits::FILE_BYTES).read_to_end(&mut bytes)? as u64 == limits::FILE_BYTES {
+pub fn read_text(host: &dyn Host, path: &Path) -> io::Result<String> {
+    utf8(read_bytes(host, path)?)
+}
+
+fn read_bytes(host: &dyn Host, path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(host.metadata(path)?.length.min(limits::FILE_BYTES) as usize);
+    if host.open(path)?.take(limits::FILE_BYTES).read_to_end(&mut bytes)? as u64 == limits::FILE_BYTES {
         return Err(io::Error::other(format!("it passes tfsh's limit of {} MiB for a file", limits::FILE_BYTES >> 20)));
     }
+    Ok(bytes)
+}
+
+fn utf8(bytes: Vec<u8>) -> io::Result<String> {
     String::from_utf8(bytes).map_err(|error| {
         let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let place = format!(" at line {}", sound.split(|byte| *byte == b'\n').count());
@@ -107,20 +128,23 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     })
 }
 
-fn stamp(path: &Path) -> Stamp {
-    fs::metadata(path).and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok()
+fn by_byte_order_mark(bytes: Vec<u8>) -> io::Result<String> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed { Err(io::ErrorKind::InvalidData.into()) } else { Ok(text.into_owned()) }
 }
 
 pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+    let refuse =
+        |cause: &dyn std::fmt::Display| Diagnostic::error(Code::Unreadable, format!("cannot read {name}: {cause}"));
     if error.kind() == io::ErrorKind::InvalidData {
         let place = error.get_ref().map(ToString::to_string).unwrap_or_default();
-        return Diagnostic::error(format!("cannot read {name}: the text is not UTF-8{place}")).hint("save it as UTF-8");
+        return refuse(&format_args!("the text is not UTF-8{place}")).hint("save it as UTF-8");
     }
-    Diagnostic::error(format!("cannot read {name}: {error}"))
+    refuse(error)
 }
 
 /// `folder/name`, with `.` and `..` worked out as text, as Terraform does.
 pub fn join(folder: &str, name: &str) -> String {
     let folder = if folder.is_empty() { "." } else { folder };
-    path_clean::clean(format!("{folder}/{}", name.replace('\\', "/"))).to_string_lossy().into_owned()
+    cleaned(&format!("{folder}/{}", name.replace('\\', "/")))
 }

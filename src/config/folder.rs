@@ -12,7 +12,7 @@ use super::schema::Schemas;
 use super::settings::{BUILT_IN_PROVIDER, Backend};
 use super::state::State;
 use super::{Module, Repeatable, Schema};
-use crate::diagnostic::{Diagnostic, Errors};
+use crate::diagnostic::{Code, Diagnostic, Errors, Warnings};
 use crate::value::Text;
 use crate::value::text::quoted;
 
@@ -55,8 +55,7 @@ pub struct Folder {
     state: Lazy<State>,
     schemas: Lazy<Schemas>,
     built_in: Lazy<Schemas>,
-    /// Each warning so far, and how many have been handed out.
-    warnings: RefCell<(Vec<Diagnostic>, usize)>,
+    warnings: Rc<Warnings>,
 }
 
 impl Folder {
@@ -73,7 +72,7 @@ impl Folder {
             state: Lazy::new(),
             schemas: Lazy::new(),
             built_in: Lazy::new(),
-            warnings: RefCell::default(),
+            warnings: Rc::default(),
         }
     }
 
@@ -82,7 +81,7 @@ impl Folder {
         let inputs = Inputs::gather(&files, &surroundings.environment, &surroundings.given, &root)?;
         let workspace = workspace(&files, surroundings)?;
         if let Some(name) = &surroundings.schema {
-            std::fs::metadata(files.base.join(name)).map_err(|error| super::unreadable(name, &error))?;
+            files.kind(name).map_err(|error| super::unreadable(name, &error))?;
         }
         let folder = Self { root, inputs, workspace, surroundings: surroundings.clone(), ..Self::empty(files) };
         folder.root.remarks.warnings.iter().for_each(|warning| folder.warn(warning.clone()));
@@ -94,29 +93,18 @@ impl Folder {
     }
 
     /// This reading, without the warnings that an earlier one has already given.
-    pub fn after(self, earlier: &Folder) -> Self {
-        let queued = self.warnings.replace(earlier.warnings.take()).0;
+    pub fn after(mut self, earlier: &Folder) -> Self {
+        let queued = std::mem::replace(&mut self.warnings, earlier.warnings.clone()).take();
         queued.into_iter().for_each(|warning| self.warn(warning));
         self
     }
 
-    /// Queues a warning, unless the same one has been given before.
     pub fn warn(&self, warning: Diagnostic) {
-        let warnings = &mut self.warnings.borrow_mut().0;
-        let location = |found: &Diagnostic| found.span().map(|span| (span.source.name.clone(), span.range));
-        if !warnings.iter().any(|given| given.summary() == warning.summary() && location(given) == location(&warning)) {
-            warnings.push(warning);
-        }
-    }
-
-    pub fn has_warnings(&self) -> bool {
-        let (warnings, handed_out) = &*self.warnings.borrow();
-        warnings.len() > *handed_out
+        self.warnings.add(warning);
     }
 
     pub fn take_warnings(&self) -> Vec<Diagnostic> {
-        let (warnings, handed_out) = &mut *self.warnings.borrow_mut();
-        warnings[std::mem::replace(handed_out, warnings.len())..].to_vec()
+        self.warnings.take()
     }
 
     pub fn module(&self, folder: &str) -> Result<Rc<Module>, Errors> {
@@ -137,7 +125,7 @@ impl Folder {
         version: Option<&str>,
     ) -> Result<Option<String>, Diagnostic> {
         let installed = self.installed.get_or_init(|| Installed::read(&self.files, self.surroundings.data_folder()));
-        Ok(force(installed)?.folder(key, source, version).filter(|folder| self.files.base.join(folder).is_dir()))
+        Ok(force(installed)?.folder(key, source, version).filter(|folder| self.files.kind(folder).is_ok()))
     }
 
     /// The backend's name, if the state lives there and no copy was passed in.
@@ -163,7 +151,10 @@ impl Folder {
             };
             let source = self.files.read_if_present(&name)?;
             if source.is_none() && self.surroundings.state.is_some() {
-                self.warn(Diagnostic::warning(format!("there is no file {name}, so the state is empty")));
+                self.warn(Diagnostic::warning(
+                    Code::EmptyState,
+                    format!("there is no file {name}, so the state is empty"),
+                ));
             }
             source.map_or_else(|| Ok(State::empty()), State::index)
         }))
@@ -175,7 +166,7 @@ impl Folder {
         let provider = module.settings.provider_source(local_name);
         let schemas = match &self.surroundings.schema {
             _ if provider == BUILT_IN_PROVIDER => self.built_in.get_or_init(Schemas::built_in),
-            Some(name) => self.schemas.get_or_init(|| Schemas::index(self.files.read(name)?)),
+            Some(name) => self.schemas.get_or_init(|| Schemas::index(self.files.read_redirected(name)?)),
             None => return Ok(None),
         };
         force(schemas)?.find(&resource.address, &provider).map_err(|error| error.or_at(resource.span.clone()))
@@ -189,7 +180,10 @@ fn force<T>(outcome: &Result<T, Diagnostic>) -> Result<&T, Diagnostic> {
 fn workspace(files: &Files, surroundings: &Surroundings) -> Result<String, Diagnostic> {
     if let Some(name) = surroundings.variable("TF_WORKSPACE") {
         if !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.~$&+=:@".contains(c)) {
-            let error = Diagnostic::error(format!("TF_WORKSPACE is {}, which is not a workspace's name", quoted(name)));
+            let error = Diagnostic::error(
+                Code::Usage,
+                format!("TF_WORKSPACE is {}, which is not a workspace's name", quoted(name)),
+            );
             return Err(error.note("a name must be usable in a URL's path as it stands"));
         }
         return Ok(name.to_owned());

@@ -1,11 +1,11 @@
 //! Values for root variables: the environment, tfvars files and flags, in Terraform's order.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::files::Files;
 use super::{Module, Variable, layouts};
-use crate::diagnostic::{Diagnostic, Errors, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
 use crate::eval::{Constant, evaluate};
 use crate::syntax::{Formula, parse_body, parse_expression, parse_json_body};
 use crate::value::text::quoted;
@@ -67,7 +67,7 @@ impl Inputs {
                 inputs.add(name, Input::Environment(Source::new(key.as_str(), text).whole()));
             }
         }
-        let names = files.list(".")?;
+        let names = files.list(".", |name| name.contains(".tfvars"))?;
         let usual = names.iter().filter(|name| matches!(name.as_str(), "terraform.tfvars" | "terraform.tfvars.json"));
         let automatic =
             names.iter().filter(|name| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json"));
@@ -88,7 +88,7 @@ impl Inputs {
         self.0.entry(name.into()).or_default().push(input);
     }
 
-    fn add_file(&mut self, source: &Rc<Source>, root: &Module) -> Result<(), Errors> {
+    fn add_file(&mut self, source: &Arc<Source>, root: &Module) -> Result<(), Errors> {
         let is_json = source.name.ends_with(".json");
         let body = if is_json { parse_json_body(source, &layouts::VALUES_FILE) } else { parse_body(source) };
         let mut errors = Errors::default();
@@ -126,10 +126,9 @@ impl Inputs {
             for input in inputs {
                 match input {
                     Input::Environment(_) => {}
-                    Input::Flag(_) => errors.add(suggest(Diagnostic::error(summary("-var")))),
-                    Input::File(formula) => {
-                        warnings.push(suggest(Diagnostic::warning(summary(&formula.span().location()))))
-                    }
+                    Input::Flag(_) => errors.add(suggest(Diagnostic::error(Code::UnclaimedValue, summary("-var")))),
+                    Input::File(formula) => warnings
+                        .push(suggest(Diagnostic::warning(Code::UnclaimedValue, summary(&formula.span().location())))),
                 }
             }
         }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::files::{Files, join};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -27,7 +27,7 @@ impl Installed {
             return Ok(Self::default());
         };
         serde_json::from_str(&source.text).map_err(|error| {
-            Diagnostic::error(format!("cannot read {}: {error}", source.name))
+            Diagnostic::error(Code::Unreadable, format!("cannot read {}: {error}", source.name))
                 .hint("run `terraform init` to write it anew")
         })
     }

@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -9,7 +10,7 @@ use super::files::{Files, join};
 use super::settings::Settings;
 use super::suspect::{conceal_if_suspect, enclosing_block};
 use super::{Address, Category, Declaration, Remarks, Variable, layouts};
-use crate::diagnostic::{Diagnostic, Errors, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
 use crate::syntax::{Block, Body, parse_body, parse_json_body};
 use crate::value::Text;
 
@@ -29,7 +30,7 @@ pub struct Module {
 impl Module {
     pub fn load(files: &Files, folder: &str) -> Result<Self, Errors> {
         let (mut primary, mut overrides, mut errors) = (Vec::new(), Vec::new(), Errors::default());
-        for name in files.list(folder)? {
+        for name in files.list(folder, |name| name.contains(".tf"))? {
             let stem = name.strip_suffix(".tf").or_else(|| name.strip_suffix(".tf.json"));
             let Some(stem) = stem.filter(|_| !name.starts_with('.')) else { continue };
             if let Some(body) = errors.keep(files.read(&join(folder, &name)).and_then(|source| parse_file(&source))) {
@@ -40,7 +41,7 @@ impl Module {
         }
         let mut module = Self {
             folder: folder.to_owned(),
-            real_path: files.base.join(folder).canonicalize().ok(),
+            real_path: files.host.resolve(&files.base.join(folder)).ok(),
             ..Self::default()
         };
         // Even if some file is broken, as this is how secret lines come to be known.
@@ -71,7 +72,7 @@ impl Module {
     }
 }
 
-fn parse_file(source: &Rc<Source>) -> Result<Body, Diagnostic> {
+fn parse_file(source: &Arc<Source>) -> Result<Body, Diagnostic> {
     if source.name.ends_with(".json") {
         return parse_json_body(source, &layouts::FILE).inspect_err(|_| conceal_if_suspect(source.whole()));
     }
@@ -92,7 +93,8 @@ pub fn declare(
     let mut add = |address: Address, declaration: Declaration, errors: &mut Errors| match declarations.entry(address) {
         Entry::Vacant(vacancy) => drop(vacancy.insert(declaration)),
         Entry::Occupied(first) => {
-            let error = Diagnostic::error(format!("{} is declared twice", first.key())).at(declaration.span());
+            let error =
+                Diagnostic::error(Code::Duplicate, format!("{} is declared twice", first.key())).at(declaration.span());
             errors.add(error.label(Declaration::span(first.get()), "first declared here"));
         }
     };
@@ -110,7 +112,8 @@ pub fn declare(
         }
     }
     let no_base = |address: &Address, span: Span| {
-        Diagnostic::error(format!("{address} is overridden here, but no other file declares it")).at(span)
+        Diagnostic::error(Code::Override, format!("{address} is overridden here, but no other file declares it"))
+            .at(span)
     };
     for block in overrides {
         if let Some(address) = Address::of_block(block).filter(|address| later.contains_key(address)) {

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use serde::Deserialize;
@@ -10,7 +11,7 @@ use serde_json::value::RawValue;
 
 use super::typed_json::{range_of, type_from_json};
 use super::{Address, Category};
-use crate::diagnostic::{Diagnostic, Range, Source};
+use crate::diagnostic::{Code, Diagnostic, Range, Source};
 use crate::value::{Attribute, Presence, Text, Type, Value, json};
 
 /// The resource types that need no provider.
@@ -89,7 +90,7 @@ struct RawProvider<'a> {
 type Offer = (Rc<str>, Range);
 
 pub struct Schemas {
-    source: Rc<Source>,
+    source: Arc<Source>,
     index: HashMap<(Category, Text), Vec<Offer>>,
     providers: Vec<Rc<str>>,
     decoded: RefCell<HashMap<Range, Rc<Schema>>>,
@@ -100,9 +101,10 @@ impl Schemas {
         Self::index(Source::new("the built-in schema", BUILT_IN))
     }
 
-    pub fn index(source: Rc<Source>) -> Result<Self, Diagnostic> {
+    pub fn index(source: Arc<Source>) -> Result<Self, Diagnostic> {
         let refuse = |cause: &dyn std::fmt::Display| {
-            let error = Diagnostic::error(format!("{} is not a file of provider schemas: {cause}", source.name));
+            let error =
+                Diagnostic::error(Code::Schema, format!("{} is not a file of provider schemas: {cause}", source.name));
             error.hint("write one with `terraform providers schema -json`")
         };
         let file: RawFile =
@@ -143,7 +145,7 @@ impl Schemas {
             }
             let types = self.index.keys().filter(|key| key.0 == *category).map(|key| key.1.as_str());
             let summary = format!("the provider {provider} has no {} type `{resource_type}`", category.block_kind());
-            return Err(Diagnostic::error(summary).suggest("", resource_type, types));
+            return Err(Diagnostic::error(Code::UnknownResourceType, summary).suggest("", resource_type, types));
         };
         let (_, range) = candidates.iter().find(|(name, _)| is_meant(name)).unwrap_or(&candidates[0]);
         if let Some(schema) = self.decoded.borrow().get(range) {
@@ -151,7 +153,10 @@ impl Schemas {
         }
         let raw = json::decode(self.source.span(*range).text())?;
         let schema = Rc::new(Schema::decode(raw.get("block").unwrap_or(&Value::NULL), "").map_err(|cause| {
-            Diagnostic::error(format!("{} has a malformed schema for {resource_type}: {cause}", self.source.name))
+            Diagnostic::error(
+                Code::Schema,
+                format!("{} has a malformed schema for {resource_type}: {cause}", self.source.name),
+            )
         })?);
         self.decoded.borrow_mut().insert(*range, schema.clone());
         Ok(Some(schema))

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::declaration::setting;
-use crate::diagnostic::{Diagnostic, Errors};
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::syntax::{Argument, Block, Kind};
 use crate::value::{Text, Type, Value};
 
@@ -93,11 +93,14 @@ fn check_blocks(blocks: &[Block]) -> Result<(), Errors> {
             _ => continue,
         };
         if let Some(first) = first_of.insert(name.clone(), &block.header) {
-            let error = Diagnostic::error(format!("{name} is declared twice")).at(block.header.clone());
+            let error =
+                Diagnostic::error(Code::Duplicate, format!("{name} is declared twice")).at(block.header.clone());
             errors.add(error.label(first.clone(), "first declared here"));
         }
         if block.kind == "check" && block.body.blocks_of("assert").next().is_none() {
-            errors.add(Diagnostic::error("a `check` needs an `assert` block").at(block.header.clone()));
+            errors.add(
+                Diagnostic::error(Code::MissingArgument, "a `check` needs an `assert` block").at(block.header.clone()),
+            );
         }
     }
     errors.or(())

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 
 use super::typed_json::{range_of, with_type};
 use super::{Address, Category, Key, Schema};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::value::{Marks, Text, Value, json};
 
 const FORMAT_VERSION: u64 = 4;
@@ -104,7 +104,7 @@ pub struct Stored {
 }
 
 pub struct State {
-    source: Rc<Source>,
+    source: Arc<Source>,
     /// By the address of the module instance, and that of the resource in it.
     resources: HashMap<(Text, Address), BTreeMap<Key, Stored>>,
 }
@@ -114,13 +114,15 @@ impl State {
         Self { source: Source::new("", ""), resources: HashMap::default() }
     }
 
-    pub fn index(source: Rc<Source>) -> Result<Self, Diagnostic> {
+    pub fn index(source: Arc<Source>) -> Result<Self, Diagnostic> {
         let source = match json::without_lone_surrogates(&source.text) {
             Cow::Borrowed(_) => source.clone(),
             Cow::Owned(mended) => Source::new(source.name.clone(), mended),
         };
         let (text, mut resources) = (&source.text, HashMap::<_, BTreeMap<_, _>>::default());
-        let refuse = |cause: String| Diagnostic::error(format!("cannot read the state in {}: {cause}", source.name));
+        let refuse = |cause: String| {
+            Diagnostic::error(Code::State, format!("cannot read the state in {}: {cause}", source.name))
+        };
         if text.is_empty() {
             return Ok(Self::empty());
         }
@@ -152,8 +154,9 @@ impl State {
 
     /// An instance's attributes, with the types of its schema or else those that its JSON shows.
     pub fn value(&self, stored: &Stored, address: &Address, schema: Option<&Schema>) -> Result<Value, Diagnostic> {
-        let refuse =
-            |cause: &str| Diagnostic::error(format!("cannot read {address} from {}: {cause}", self.source.name));
+        let refuse = |cause: &str| {
+            Diagnostic::error(Code::State, format!("cannot read {address} from {}: {cause}", self.source.name))
+        };
         let decode = |start: usize| {
             // The decoder's own message could quote a key from a secret.
             json::decode_first(&self.source.text[start..])

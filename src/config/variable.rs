@@ -1,7 +1,7 @@
 //! `variable` blocks.
 
 use super::declaration::{Condition, flag, setting};
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::eval::{Constant, constraint, evaluate};
 use crate::syntax::{Block, Formula, Kind};
 use crate::value::convert::apply_constraint;
@@ -47,7 +47,7 @@ impl Variable {
     /// A variable with nothing but a name.
     pub fn named(name: Text, span: Span) -> Result<Self, Diagnostic> {
         if RESERVED.contains(&name.as_str()) {
-            let error = Diagnostic::error(format!("a variable cannot be named `{name}`")).at(span);
+            let error = Diagnostic::error(Code::Declaration, format!("a variable cannot be named `{name}`")).at(span);
             return Err(error.note("Terraform keeps that name for `module` blocks"));
         }
         Ok(Self {
@@ -131,21 +131,28 @@ impl Variable {
     fn check(&self, default: Option<Value>) -> Result<(), Diagnostic> {
         let name = &self.name;
         if let (Some((_, span)), Some(Value::Null(_)), false) = (&self.default, default, self.is_nullable) {
-            return Err(Diagnostic::error(format!("var.{name} is not nullable, so its default cannot be null"))
-                .at(span.clone()));
+            return Err(Diagnostic::error(
+                Code::Declaration,
+                format!("var.{name} is not nullable, so its default cannot be null"),
+            )
+            .at(span.clone()));
         }
         if self.is_const && self.is_secret() {
-            return Err(Diagnostic::error(format!("var.{name} cannot be both const and {}", self.marks().adjective()))
-                .at(self.span.clone()));
+            return Err(Diagnostic::error(
+                Code::Declaration,
+                format!("var.{name} cannot be both const and {}", self.marks().adjective()),
+            )
+            .at(self.span.clone()));
         }
         let reads_itself = |rule: &&Condition| {
             rule.test.expr.references().iter().any(|found| found.root == "var" && found.part(0) == Some(name))
         };
         match self.validations.iter().find(|rule| !reads_itself(rule)) {
-            Some(rule) => {
-                Err(Diagnostic::error(format!("a validation of var.{name} must refer to var.{name}"))
-                    .at(rule.test.span()))
-            }
+            Some(rule) => Err(Diagnostic::error(
+                Code::Declaration,
+                format!("a validation of var.{name} must refer to var.{name}"),
+            )
+            .at(rule.test.span())),
             None => Ok(()),
         }
     }
@@ -165,7 +172,7 @@ pub fn declared_type(formula: &Formula, remarks: &mut Remarks) -> Result<Type, D
         _ => return remarks.constraint(formula),
     };
     if is_quoted {
-        let warning = Diagnostic::warning("Terraform no longer accepts a type in quotes");
+        let warning = Diagnostic::warning(Code::NotTerraform, "Terraform no longer accepts a type in quotes");
         let warning = warning.at(formula.span()).hint(format!("write `type = {ty}`"));
         remarks.extensions.push(warning.clone().into_error());
         remarks.warnings.push(warning);

@@ -2,7 +2,7 @@
 
 use super::trace::Purpose;
 use super::{Evaluated, Evaluator};
-use crate::diagnostic::{Diagnostic, Range, plural};
+use crate::diagnostic::{Code, Diagnostic, Range, plural};
 use crate::syntax::{Access, AccessKind, Expr, Reference};
 use crate::value::text::excerpt;
 use crate::value::{Marks, Text, Type, Value, same_key};
@@ -64,7 +64,11 @@ impl Evaluator<'_> {
         if ty.is_mapping() && !owner.is_null() {
             return self.fail(self.missing(&owner, &marks, Some(name), range));
         }
-        let error = self.error(range, format!("{} has no attributes, so `.{name}` does not work", owner.phrase()));
+        let error = self.error(
+            Code::Attribute,
+            range,
+            format!("{} has no attributes, so `.{name}` does not work", owner.phrase()),
+        );
         self.fail(match ty {
             _ if owner.is_null() => error.hint("check for null first, or wrap the expression in `try(…, fallback)`"),
             _ if name == "length" => error.hint("use the function: `length(…)`"),
@@ -79,8 +83,8 @@ impl Evaluator<'_> {
     /// The error for a key that a map or object lacks. The key is `None` if it is secret.
     fn missing(&self, owner: &Value, marks: &Marks, key: Option<&str>, range: Range) -> Diagnostic {
         let what = if matches!(owner, Value::Map(_)) { "map has no key" } else { "object has no attribute" };
-        let Some(key) = key else { return self.error(range, format!("this {what} of that name")) };
-        let error = self.error(range, format!("this {what} {}", excerpt(key)));
+        let Some(key) = key else { return self.error(Code::MissingKey, range, format!("this {what} of that name")) };
+        let error = self.error(Code::MissingKey, range, format!("this {what} {}", excerpt(key)));
         if self.is_tentative || self.is_secret || !marks.is_empty() {
             return error;
         }
@@ -92,7 +96,7 @@ impl Evaluator<'_> {
     fn index(&mut self, collection: Value, key: Value, range: Range) -> Evaluated {
         let (collection, mut marks) = collection.unmark();
         if collection.is_null() {
-            return self.fail(self.error(range, "null has no elements, so it cannot be indexed"));
+            return self.fail(self.error(Code::Null, range, "null has no elements, so it cannot be indexed"));
         }
         if key.is_null() {
             return self.refuse_null(&Type::Any, range, Purpose::Index);
@@ -110,7 +114,7 @@ impl Evaluator<'_> {
             Type::List(_) | Type::Tuple(_) => (Type::Number, Purpose::Index),
             Type::Map(_) | Type::Object(_) => (Type::String, Purpose::Key),
             _ => {
-                let error = self.error(range, format!("{} cannot be indexed", collection.phrase()));
+                let error = self.error(Code::Index, range, format!("{} cannot be indexed", collection.phrase()));
                 return self.fail(if matches!(kind, Type::Set(_)) { error.hint(SET_HINT) } else { error });
             }
         };
@@ -141,6 +145,7 @@ impl Evaluator<'_> {
 
     fn out_of_range(&self, sequence: &Value, position: &Value, is_secret: bool, range: Range) -> Diagnostic {
         let error = self.error(
+            Code::Index,
             range,
             match position.as_number() {
                 _ if is_secret => "there is no element at this index".to_owned(),

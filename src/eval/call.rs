@@ -3,7 +3,7 @@
 use super::function::{self, Body, CallError, Function, Parameter};
 use super::trace::Purpose;
 use super::{Callee, Evaluated, Evaluator};
-use crate::diagnostic::{Diagnostic, Range, plural};
+use crate::diagnostic::{Code, Diagnostic, Range, plural};
 use crate::limits;
 use crate::syntax::{Call, Expr, Kind};
 use crate::value::{Marks, Origin, Origins, Trait, Type, Value};
@@ -68,9 +68,11 @@ impl Evaluator<'_> {
         if self.errors.len() == earlier_errors
             && (value.is_known() || !(value.is_untyped() || value.ty().is_sequence()))
         {
-            self.fail(
-                self.error(expr.range, format!("`...` needs a list, set or tuple, but this is {}", value.phrase())),
-            )?;
+            self.fail(self.error(
+                Code::Argument,
+                expr.range,
+                format!("`...` needs a list, set or tuple, but this is {}", value.phrase()),
+            ))?;
         }
         Ok(Err(self.derived(Value::dynamic(), [&value])))
     }
@@ -80,7 +82,7 @@ impl Evaluator<'_> {
         let needed = function.parameters.len();
         let at_least = if function.rest.is_some() { "at least " } else { "" };
         let summary = format!("`{}` takes {at_least}{}, but got {given}", function.name, plural(needed, "argument"));
-        let error = self.error(whole, summary);
+        let error = self.error(Code::ArgumentCount, whole, summary);
         let missing = function.parameters.get(given).map(|missing| format!("`{}` is missing", missing.name));
         missing.into_iter().fold(error, Diagnostic::note).hint(function.signature())
     }
@@ -142,7 +144,7 @@ impl Evaluator<'_> {
         let Some(value) = self.convert(value, &ty, range, purpose)? else { return Ok(None) };
         if !value.is_known() && !value.ty().conforms_to(&ty) {
             let summary = format!("{purpose} needs {}, which a set with unknown elements cannot become", ty.phrase());
-            self.fail(self.error(range, summary))?;
+            self.fail(self.error(Code::Conversion, range, summary))?;
         }
         if value.is_null() && !parameter.takes_null && !found.is_untyped {
             self.refuse_null(&ty, range, purpose)?;
@@ -157,22 +159,24 @@ impl Evaluator<'_> {
     fn call_errors(&self, error: CallError, call: &function::Call, whole: Range) -> Vec<Diagnostic> {
         let name = call.function.name;
         let withheld = |range: Range, summary: String| {
-            self.error(range, summary).note("the reason is not shown, as it could give away a sensitive value")
+            self.error(Code::Argument, range, summary)
+                .note("the reason is not shown, as it could give away a sensitive value")
         };
         vec![match error {
             CallError::Conversion(at, mismatch) => {
                 mismatch.report(&call.purpose(at).to_string(), Some(self.span(call.range(at))))
             }
-            CallError::Inner(errors) if errors.is_fatal() => {
-                Diagnostic::fatal(errors.0.iter().find(|error| error.is_fatal()).map_or("", Diagnostic::summary))
-                    .at(self.span(whole))
+            CallError::Inner(ref errors) if let Some(fatal) = errors.0.iter().find(|error| error.is_fatal()) => {
+                fatal.bare().at(self.span(whole))
             }
             CallError::Argument(at, _) if self.is_secret => {
                 withheld(call.range(at), format!("{} is not valid", call.purpose(at)))
             }
             _ if self.is_secret => withheld(whole, format!("`{name}` failed")),
-            CallError::Argument(at, message) => self.error(call.range(at), format!("{} {message}", call.purpose(at))),
-            CallError::Call(message) => self.error(whole, format!("`{name}` {message}")),
+            CallError::Argument(at, message) => {
+                self.error(Code::Argument, call.range(at), format!("{} {message}", call.purpose(at)))
+            }
+            CallError::Call(message) => self.error(Code::Argument, whole, format!("`{name}` {message}")),
             CallError::Inner(errors) => {
                 return errors.map(|error| error.label(self.span(whole), format!("in this call of `{name}`"))).0;
             }

@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use super::trace::Purpose;
 use super::{Evaluated, Evaluator};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::Expr;
 use crate::value::unify::{Reach, stays_mixed, unify};
 use crate::value::{Facts, Marks, Type, Value, shortened};
@@ -45,6 +45,7 @@ impl Evaluator<'_> {
                     && stays_mixed(&chosen, &ty)
                 {
                     let error = self.error(
+                        Code::NoCommonType,
                         range,
                         format!("{} must be {}, but these elements differ in type", Purpose::Branch, ty.phrase()),
                     );
@@ -74,7 +75,7 @@ impl Evaluator<'_> {
             ty if ty.is_primitive() || self.is_secret || value.contains_marks() => ty.phrase(),
             ty => shortened(ty.to_string(), 70),
         });
-        Diagnostic::error("the two results of `?:` have no type in common")
+        Diagnostic::error(Code::NoCommonType, "the two results of `?:` have no type in common")
             .label(self.span(results[0].1.range.to(results[1].1.range)), "")
             .note(format!("if true: {yes}"))
             .note(format!("if false: {no}"))

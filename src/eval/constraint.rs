@@ -1,9 +1,10 @@
 //! Reads a type constraint, such as `map(object({ port = optional(number, 80) }))`.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Constant, Evaluator};
-use crate::diagnostic::{Diagnostic, Source, nearest};
+use crate::diagnostic::{Code, Diagnostic, Source, nearest};
 use crate::syntax::{Call, Expr, Kind};
 use crate::value::convert::convert;
 use crate::value::text::is_identifier;
@@ -23,19 +24,19 @@ const SPELLINGS: [(&str, &str); 9] = [
 ];
 
 /// A constraint, and an error for each part of it that only tfsh accepts.
-pub fn constraint(expr: &Expr, source: &Rc<Source>) -> Result<(Type, Vec<Diagnostic>), Diagnostic> {
+pub fn constraint(expr: &Expr, source: &Arc<Source>) -> Result<(Type, Vec<Diagnostic>), Diagnostic> {
     let mut reader = Reader { source, extensions: Vec::new() };
     Ok((reader.ty(expr)?, reader.extensions))
 }
 
 struct Reader<'a> {
-    source: &'a Rc<Source>,
+    source: &'a Arc<Source>,
     extensions: Vec<Diagnostic>,
 }
 
 impl Reader<'_> {
     fn error(&self, expr: &Expr, summary: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(summary).at(self.source.span(expr.range))
+        Diagnostic::error(Code::TypeConstraint, summary).at(self.source.span(expr.range))
     }
 
     fn ty(&mut self, expr: &Expr) -> Result<Type, Diagnostic> {

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::trace::Purpose;
 use super::{Evaluated, Evaluator};
-use crate::diagnostic::{Diagnostic, Range};
+use crate::diagnostic::{Code, Diagnostic, Range};
 use crate::syntax::Expr;
 use crate::value::text::excerpt;
 use crate::value::{Builder, Marks, Text, Type, Value};
@@ -67,6 +67,6 @@ impl Evaluator<'_> {
 
     pub(super) fn repeated_key(&self, key: &str, marks: &Marks, range: Range) -> Diagnostic {
         let key = if self.is_secret || !marks.is_empty() { "(sensitive value)".to_owned() } else { excerpt(key) };
-        self.error(range, format!("the key {key} comes up twice"))
+        self.error(Code::DuplicateKey, range, format!("the key {key} comes up twice"))
     }
 }

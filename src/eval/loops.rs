@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::trace::Purpose;
 use super::{Evaluated, Evaluator};
-use crate::diagnostic::Range;
+use crate::diagnostic::{Code, Range};
 use crate::limits;
 use crate::syntax::{Expr, Loop};
 use crate::value::{Builder, Marks, Text, Type, Value};
@@ -30,7 +30,7 @@ impl Evaluator<'_> {
         };
         if !is_iterable {
             let summary = format!("`for` needs a collection, but this is {}", collection.phrase());
-            return self.fail(self.error(each.collection.range, summary));
+            return self.fail(self.error(Code::NotIterable, each.collection.range, summary));
         }
         // Within another trial, the elements try the condition. A trial too would double the work at each level.
         let needs_trial = !self.is_on_trial || collection.children().next().is_none();

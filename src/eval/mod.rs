@@ -17,14 +17,14 @@ mod splat;
 mod template;
 pub mod trace;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use access::attribute_of;
 pub use constraint::constraint;
 pub use scope::{Callee, Constant, Environment, Scope};
 use trace::{Purpose, Trace};
 
-use crate::diagnostic::{Diagnostic, Errors, Range, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Range, Source, Span};
 use crate::limits::{self, Limit};
 use crate::syntax::{Expr, Formula, Kind};
 use crate::value::convert::Mismatch;
@@ -39,7 +39,7 @@ pub fn evaluate(formula: &Formula, scope: &dyn Scope) -> Result<Value, Errors> {
 }
 
 pub struct Evaluator<'a> {
-    source: &'a Rc<Source>,
+    source: &'a Arc<Source>,
     scope: &'a dyn Scope,
     trace: Option<&'a Trace>,
     /// The variables of the enclosing loops, innermost last.
@@ -54,7 +54,7 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    fn new(source: &'a Rc<Source>, scope: &'a dyn Scope) -> Self {
+    fn new(source: &'a Arc<Source>, scope: &'a dyn Scope) -> Self {
         let (bindings, errors) = (Vec::new(), Vec::new());
         Self {
             source,
@@ -160,8 +160,8 @@ impl<'a> Evaluator<'a> {
     }
 
     #[cold]
-    fn error(&self, range: Range, summary: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(summary).at(self.span(range))
+    fn error(&self, code: Code, range: Range, summary: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(code, summary).at(self.span(range))
     }
 
     /// Records an error, and gives the unknown that stands in for the failed value.
@@ -244,7 +244,7 @@ impl<'a> Evaluator<'a> {
 
     fn refuse_null(&mut self, wanted: &Type, range: Range, purpose: Purpose) -> Evaluated {
         let wanted = if wanted.is_any() { "a value".to_owned() } else { wanted.phrase() };
-        self.fail(self.error(range, format!("{purpose} needs {wanted}, but this is null")))
+        self.fail(self.error(Code::Null, range, format!("{purpose} needs {wanted}, but this is null")))
     }
 
     /// For `:why`: the new unknowns in `result` are due to the unknowns in `inputs`.

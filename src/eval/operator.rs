@@ -2,7 +2,7 @@
 
 use super::trace::{Event, Purpose};
 use super::{Evaluated, Evaluator};
-use crate::diagnostic::Range;
+use crate::diagnostic::{Code, Range};
 use crate::limits::Limit;
 use crate::syntax::{Chain, Expr, Operator};
 use crate::value::{Marks, Number, NumberError, Type, Value};
@@ -87,7 +87,11 @@ impl Evaluator<'_> {
         };
         let (purpose, whole) = (Purpose::Operand(operator.symbol()), left.range.to(right.range));
         if operator == Add && [&left, &right].into_iter().any(|operand| is_word(&operand.value)) {
-            let error = self.error(whole, "the operator `+` needs numbers, but was given a string that is not one");
+            let error = self.error(
+                Code::Conversion,
+                whole,
+                "the operator `+` needs numbers, but was given a string that is not one",
+            );
             self.fail(error.hint("to join text, use a template: \"${a}${b}\""))?;
             return Ok(Value::unknown(result_type));
         }
@@ -159,7 +163,7 @@ impl Evaluator<'_> {
     fn no_answer(&mut self, error: NumberError, whole: Range) -> Evaluated {
         self.fail(match error {
             NumberError::OutOfRange => self.passed(Limit::Exponent, whole),
-            _ => self.error(whole, "this has no answer, like `0 / 0` or infinity minus infinity"),
+            _ => self.error(Code::Arithmetic, whole, "this has no answer, like `0 / 0` or infinity minus infinity"),
         })?;
         Ok(Value::unknown(Type::Number))
     }

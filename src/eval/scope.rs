@@ -1,10 +1,12 @@
 //! What an expression can see: named values, functions and the folder.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use super::function::Function;
 use super::trace::Trace;
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
+use crate::host::{Host, Memory};
 use crate::syntax::Reference;
 use crate::value::Value;
 
@@ -15,7 +17,8 @@ pub trait Scope {
     fn function(&self, name: &str, span: &dyn Fn() -> Span) -> Result<Callee, Diagnostic>;
 
     fn environment(&self) -> Environment<'_> {
-        Environment { folder: Path::new("."), is_planning: false }
+        static NOTHING: LazyLock<Memory> = LazyLock::new(Memory::default);
+        Environment { host: &*NOTHING, folder: Path::new("."), is_planning: false, planned_at: 0 }
     }
 
     /// Notes that the value being computed depends on this file or folder.
@@ -37,10 +40,13 @@ pub enum Callee {
 /// What functions know of the world outside.
 #[derive(Clone, Copy)]
 pub struct Environment<'a> {
+    pub host: &'a dyn Host,
     /// The root module's folder, as an absolute path. Relative paths start here.
     pub folder: &'a Path,
     /// The expression is being planned, so whatever is decided at apply time is unknown.
     pub is_planning: bool,
+    /// When the plan was made, in seconds since 1970.
+    pub planned_at: i64,
 }
 
 /// The scope of defaults, tfvars and the like: no references and no functions.
@@ -51,11 +57,12 @@ pub struct Constant<'a> {
 
 impl Scope for Constant<'_> {
     fn lookup(&self, reference: Reference<'_>, root: &Span) -> Result<(Value, usize), Errors> {
-        let error = Diagnostic::error(format!("{} cannot refer to other values", self.place)).at(root.clone());
+        let error = Diagnostic::error(Code::NotAllowedHere, format!("{} cannot refer to other values", self.place))
+            .at(root.clone());
         Err(if reference.steps.is_empty() { error.hint("if this is text, put it in quotes") } else { error }.into())
     }
 
     fn function(&self, _: &str, span: &dyn Fn() -> Span) -> Result<Callee, Diagnostic> {
-        Err(Diagnostic::error(format!("{} cannot call functions", self.place)).at(span()))
+        Err(Diagnostic::error(Code::NotAllowedHere, format!("{} cannot call functions", self.place)).at(span()))
     }
 }

@@ -1,7 +1,7 @@
 //! `[*]` and `.*`.
 
 use super::{Evaluated, Evaluator};
-use crate::diagnostic::Range;
+use crate::diagnostic::{Code, Range};
 use crate::limits;
 use crate::syntax::Access;
 use crate::value::{Facts, Type, Value};
@@ -11,7 +11,11 @@ impl Evaluator<'_> {
         let (source, marks) = source.unmark();
         let is_sequence = source.items().is_some() || source.ty().is_sequence();
         if source.is_null() && is_sequence {
-            return self.fail(self.error(range, format!("a splat cannot be applied to {}", source.phrase())));
+            return self.fail(self.error(
+                Code::Null,
+                range,
+                format!("a splat cannot be applied to {}", source.phrase()),
+            ));
         }
         let result = self.guarding(!marks.is_empty(), |this| match &source {
             Value::Null(_) => Ok(Value::tuple([])),
@@ -44,7 +48,9 @@ impl Evaluator<'_> {
             _ if results.is_empty() => Value::list(self.type_after(&source.element_type(), each)?, []),
             _ => match Value::common_type(&results) {
                 Some(element) => Value::list(element, results),
-                None => self.fail(self.error(range, "this splat gives elements of different types"))?,
+                None => {
+                    self.fail(self.error(Code::NoCommonType, range, "this splat gives elements of different types"))?
+                }
             },
         })
     }

@@ -1,6 +1,6 @@
 //! Functions that catch errors, and those that set, test and clear marks.
 
-use crate::diagnostic::{Diagnostic, Range};
+use crate::diagnostic::{Code, Diagnostic, Range};
 use crate::eval::function::{Body, Call, Function, Outcome, Parameter, Shape, any};
 use crate::eval::{Evaluated, Evaluator};
 use crate::syntax::Expr;
@@ -59,7 +59,7 @@ fn first_success(evaluator: &mut Evaluator, arguments: &[Expr], whole: Range) ->
             (value, _) => return Ok(evaluator.derived(Value::dynamic(), [&value])),
         }
     }
-    let error = Diagnostic::error("`try` has no expression that succeeds").at(evaluator.span(whole));
+    let error = Diagnostic::error(Code::Try, "`try` has no expression that succeeds").at(evaluator.span(whole));
     evaluator.fail(failures.iter().fold(error, |error, failure| error.note(failure.summary())))
 }
 

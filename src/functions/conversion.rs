@@ -1,6 +1,6 @@
 //! Explicit conversions, and `type`.
 
-use crate::diagnostic::{Diagnostic, Range};
+use crate::diagnostic::{Code, Diagnostic, Range};
 use crate::eval::function::{Body, Call, Function, Outcome, Parameter, Shape, any};
 use crate::eval::trace::Purpose;
 use crate::eval::{Evaluated, Evaluator, constraint};
@@ -72,9 +72,9 @@ fn convert(evaluator: &mut Evaluator, arguments: &[Expr], _: Range) -> Evaluated
         return Ok(evaluator.derived(Value::unknown(ty.without_optional()), [&value]).with_marks(&marks));
     }
     match convert_then_fill(&value, &ty) {
-        Ok(converted) if !converted.ty().conforms_to(&ty) => {
-            evaluator.fail(Diagnostic::error(format!("`convert` cannot make {} of this", ty.phrase())).at(span))
-        }
+        Ok(converted) if !converted.ty().conforms_to(&ty) => evaluator.fail(
+            Diagnostic::error(Code::Conversion, format!("`convert` cannot make {} of this", ty.phrase())).at(span),
+        ),
         Ok(converted) => {
             evaluator.note_conversion(
                 &value,

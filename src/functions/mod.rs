@@ -19,7 +19,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::function::Function;
 use crate::syntax::{Call, Expr};
 
@@ -70,7 +70,7 @@ pub fn find(name: &str) -> Option<&'static Function> {
 
 /// The error for a name that is not in the table.
 pub fn not_found(name: &str) -> Diagnostic {
-    let error = Diagnostic::error(format!("there is no function `{name}`"));
+    let error = Diagnostic::error(Code::UnknownFunction, format!("there is no function `{name}`"));
     match name {
         "list" => error.hint("write `[…]`, or `tolist([…])`"),
         "map" => error.hint("write `{ … }`, or `tomap({ … })`"),

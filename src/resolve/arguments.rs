@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Frame, Mode};
 use crate::config::{Field, Nested, Nesting, Schema, layouts};
-use crate::diagnostic::{Diagnostic, Errors, Span, plural};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span, plural};
 use crate::limits;
 use crate::syntax::{Argument, Block, Body, Layout, json_argument_as_blocks};
 use crate::value::convert::convert;
@@ -69,7 +69,8 @@ impl Reader {
         let names = site.body.arguments.iter().map(|argument| (&argument.name, argument.name_span()));
         for (name, span) in names.chain(blocks.iter().map(|(kind, blocks)| (*kind, blocks[0].header.clone()))) {
             if !schema.fields.contains_key(name) {
-                let error = Diagnostic::error(format!("{} takes no `{name}`", site.path)).at(span);
+                let error =
+                    Diagnostic::error(Code::UnexpectedArgument, format!("{} takes no `{name}`", site.path)).at(span);
                 self.errors.add(error.suggest("", name, schema.fields.keys().map(|known| known.as_str())));
             }
         }
@@ -111,7 +112,8 @@ impl Reader {
             (Some(argument), Some(nested)) if field.is_block => {
                 if !argument.value.source.name.ends_with(".json") {
                     let error =
-                        Diagnostic::error(format!("{} is a block, not an argument", path())).at(argument.name_span());
+                        Diagnostic::error(Code::UnexpectedArgument, format!("{} is a block, not an argument", path()))
+                            .at(argument.name_span());
                     return Err(error.hint(format!("write `{name} {{ … }}`, with no `=`")).into());
                 }
                 let layout = Layout { labels: usize::from(nested.mode == Nesting::Map), ..layouts::NESTED };
@@ -127,12 +129,13 @@ impl Reader {
             }
             _ if !blocks.is_empty() => {
                 let error =
-                    Diagnostic::error(format!("{} is an argument, not a block", path())).at(blocks[0].header.clone());
+                    Diagnostic::error(Code::UnexpectedArgument, format!("{} is an argument, not a block", path()))
+                        .at(blocks[0].header.clone());
                 Err(error.hint(format!("write `{name} = …`")).into())
             }
             (Some(argument), _) => self.argument(site, argument, field, &path),
             (None, _) if field.is_required => {
-                Err(Diagnostic::error(format!("{} needs the argument `{name}`", site.path))
+                Err(Diagnostic::error(Code::MissingArgument, format!("{} needs the argument `{name}`", site.path))
                     .at(site.header.clone())
                     .into())
             }
@@ -157,7 +160,7 @@ impl Reader {
             _ => None,
         };
         if let Some(fault) = fault {
-            return Err(Diagnostic::error(format!("{} {fault}", path())).at(span).into());
+            return Err(Diagnostic::error(Code::Declaration, format!("{} {fault}", path())).at(span).into());
         }
         let marks = Marks { sensitive: field.is_sensitive && !value.is_null(), ..Marks::default() };
         let converted = site.frame.world.convert_declared(&value.with_marks(&marks), &field.ty, &span, path)?;
@@ -175,7 +178,7 @@ impl Reader {
                 if count < nested.least { ("needs at least", nested.least) } else { ("takes at most", nested.most) };
             let summary =
                 format!("{} {bound} {}, but has {count}", site.path, plural(limit, &format!("`{kind}` block")));
-            return Err(Diagnostic::error(summary)
+            return Err(Diagnostic::error(Code::Declaration, summary)
                 .at(blocks.last().map_or(site.header, |block| &block.header).clone())
                 .into());
         }
@@ -219,7 +222,10 @@ impl Reader {
         };
         if nested.is_some_and(|nested| label.is_some() != (nested.mode == Nesting::Map)) {
             let wanted = if label.is_some() { "no label" } else { "a label" };
-            self.errors.add(Diagnostic::error(format!("a `{kind}` block takes {wanted}")).at(site.header.clone()));
+            self.errors.add(
+                Diagnostic::error(Code::Declaration, format!("a `{kind}` block takes {wanted}"))
+                    .at(site.header.clone()),
+            );
         }
         let path = format!("{}.{kind}{key}", site.path);
         expanded.objects.push((label, self.object(Site { path: &path, ..site }, nested.map(|nested| &nested.schema))));
@@ -235,9 +241,12 @@ impl Reader {
         let (frame, kind) = (site.frame, block.generated_kind());
         let (Some(for_each), Some(content)) = (block.body.formula("for_each"), block.body.blocks_of("content").next())
         else {
-            return Err(Diagnostic::error("a `dynamic` block needs `for_each` and a `content` block")
-                .at(block.header.clone())
-                .into());
+            return Err(Diagnostic::error(
+                Code::MissingArgument,
+                "a `dynamic` block needs `for_each` and a `content` block",
+            )
+            .at(block.header.clone())
+            .into());
         };
         let iterator = block.body.formula("iterator").and_then(|formula| formula.expr.name()).unwrap_or(kind);
         let (collection, marks) = frame.evaluate(for_each)?.unmark();
@@ -245,7 +254,7 @@ impl Reader {
         if collection.is_null() || !(ty.is_any() || ty.is_sequence() || ty.is_mapping()) {
             let summary =
                 format!("the `for_each` of a `dynamic` block needs a collection, but this is {}", collection.phrase());
-            return Err(frame.located(Diagnostic::error(summary).at(for_each.span())).into());
+            return Err(frame.located(Diagnostic::error(Code::ForEach, summary).at(for_each.span())).into());
         }
         let mut generate = |frame: &Frame, key: Value, value: Value, expanded: &mut Expanded| {
             limits::spend(limits::STEPS_PER_BLOCK).map_err(|limit| Diagnostic::from(limit).at(for_each.span()))?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::expansion::{Each, gather};
 use super::{Caller, Frame, Instance, World};
 use crate::config::{Address, Category, Declaration, Key, Module, Repeatable, Repetition, join};
-use crate::diagnostic::{Diagnostic, Errors};
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::limits;
 use crate::syntax::{Access, Expr, Reference};
 use crate::value::text::quoted;
@@ -129,14 +129,16 @@ impl Frame<'_> {
         let ancestors = || std::iter::successors(Some(self.instance.clone()), |instance| instance.parent());
         let folder = if ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start)) {
             if version.is_some() {
-                return Err(Diagnostic::error("a module from a local folder has no `version`")
+                return Err(Diagnostic::error(Code::ModuleSource, "a module from a local folder has no `version`")
                     .at(at("version"))
                     .into());
             }
             join(&self.instance.module.folder, &source)
         } else {
             if !source.contains(['.', ':']) && !source.starts_with('/') && source.split('/').count() < 3 {
-                let error = Diagnostic::error(format!("{} is not a module's source", quoted(&source))).at(at("source"));
+                let error =
+                    Diagnostic::error(Code::ModuleSource, format!("{} is not a module's source", quoted(&source)))
+                        .at(at("source"));
                 return Err(error
                     .hint(format!("a local folder starts with `./`: {}", quoted(&format!("./{source}"))))
                     .into());
@@ -148,7 +150,8 @@ impl Frame<'_> {
             let key = names.join(".");
             let Some(folder) = self.world.folder.installed_folder(&key, &source, version.as_deref())? else {
                 let name = names.iter().map(|name| format!("module.{name}")).collect::<Vec<_>>().join(".");
-                let warning = Diagnostic::warning(format!("{name} is not installed, so it is unknown"));
+                let warning =
+                    Diagnostic::warning(Code::ModuleNotInstalled, format!("{name} is not installed, so it is unknown"));
                 self.world.folder.warn(warning.at(at("source")).hint("run `terraform init` to download it"));
                 return Ok(None);
             };
@@ -158,7 +161,7 @@ impl Frame<'_> {
             self.world.folder.module(&folder).map_err(|errors| errors.map(|error| error.or_at(at("source"))))?;
         if ancestors().any(|ancestor| ancestor.module.real_path == module.real_path) {
             let summary = format!("{name} calls a module that it is inside, which passes any limit of nesting");
-            return Err(Diagnostic::fatal(summary).at(at("source")).into());
+            return Err(Diagnostic::fatal(Code::Limit, summary).at(at("source")).into());
         }
         check_arguments(call, &name, &module)?;
         Ok(Some(module))
@@ -170,16 +173,22 @@ impl Frame<'_> {
         if let Some(variable) =
             variables.filter_map(|found| self.instance.module.variable(found.part(0)?)).find(|found| !found.is_const)
         {
-            let error = Diagnostic::error(format!("`{name}` can use var.{} only if it is const", variable.name));
+            let error = Diagnostic::error(
+                Code::ModuleSource,
+                format!("`{name}` can use var.{} only if it is const", variable.name),
+            );
             return Err(error.at(formula.span()).hint("declare it with `const = true`").into());
         }
         match self.evaluate(formula)? {
             Value::String(text) => Ok(Some(text)),
             other => {
                 let found = if other.is_known() && !other.is_marked() { other.phrase() } else { other.brief() };
-                Err(Diagnostic::error(format!("`{name}` needs a known string, but this is {found}"))
-                    .at(formula.span())
-                    .into())
+                Err(Diagnostic::error(
+                    Code::ModuleSource,
+                    format!("`{name}` needs a known string, but this is {found}"),
+                )
+                .at(formula.span())
+                .into())
             }
         }
     }
@@ -203,8 +212,11 @@ fn check_arguments(call: &Repeatable, name: &str, module: &Module) -> Result<(),
                 if module.variables().any(|variable| variable.is_secret()) {
                     argument.value.span().conceal();
                 }
-                let error = Diagnostic::error(format!("{name} has no variable {}", quoted(&argument.name)))
-                    .at(argument.name_span());
+                let error = Diagnostic::error(
+                    Code::UnexpectedArgument,
+                    format!("{name} has no variable {}", quoted(&argument.name)),
+                )
+                .at(argument.name_span());
                 errors.add(error.suggest(
                     "",
                     &argument.name,
@@ -214,7 +226,8 @@ fn check_arguments(call: &Repeatable, name: &str, module: &Module) -> Result<(),
         }
     }
     for variable in module.variables().filter(|v| v.default.is_none() && call.content.argument(&v.name).is_none()) {
-        let error = Diagnostic::error(format!("{name} needs the argument `{}`", variable.name)).at(call.span.clone());
+        let error = Diagnostic::error(Code::MissingArgument, format!("{name} needs the argument `{}`", variable.name))
+            .at(call.span.clone());
         errors.add(error.label(variable.span.clone(), "declared here, with no default"));
     }
     errors.or(())

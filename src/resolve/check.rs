@@ -10,7 +10,7 @@ use super::provenance::SET_BY_APPLY;
 use super::resources::Resource;
 use super::{Frame, Instance, World};
 use crate::config::{Address, Condition, Declaration, Module, Repeatable, Repetition, layouts};
-use crate::diagnostic::{Diagnostic, Errors};
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::functions;
 use crate::syntax::Block;
 use crate::value::Trait;
@@ -50,7 +50,6 @@ impl World {
         // An unknown `count` is a mistake only if Terraform could not know it either, so its cause is traced.
         if !self.undecided.borrow().is_empty() && !errors.is_fatal() {
             let traced = self.traced();
-            crate::limits::start_entry();
             run(&traced);
             for (value, error) in traced.undecided.take() {
                 let sources = value.origins(Trait::Unknown).sources();
@@ -142,9 +141,10 @@ impl Checker<'_> {
                 for assertion in Condition::all(&block.body, "assert") {
                     if let Some(Some(message)) = errors.keep(frame.complaint(&assertion)) {
                         let name = frame.instance.qualify(format_args!("check.{}", block.labels.join(".")));
-                        self.world
-                            .folder
-                            .warn(Diagnostic::warning(format!("{name} fails: {message}")).at(assertion.test.span()));
+                        self.world.folder.warn(
+                            Diagnostic::warning(Code::Check, format!("{name} fails: {message}"))
+                                .at(assertion.test.span()),
+                        );
                     }
                 }
             }
@@ -170,7 +170,10 @@ impl Checker<'_> {
         for block in module.blocks.iter() {
             for formula in block.body.all_arguments().into_iter().map(|argument| &argument.value) {
                 for call in functions::extensions_in(&formula.expr) {
-                    let error = Diagnostic::error(format!("Terraform has no function `{}`; only tfsh does", call.name));
+                    let error = Diagnostic::error(
+                        Code::NotTerraform,
+                        format!("Terraform has no function `{}`; only tfsh does", call.name),
+                    );
                     self.errors.add(error.at(formula.source.span(call.name_range)));
                 }
             }

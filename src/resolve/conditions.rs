@@ -2,7 +2,7 @@
 
 use super::Frame;
 use crate::config::Condition;
-use crate::diagnostic::{Diagnostic, Errors};
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::value::convert::convert;
 use crate::value::{Type, Value};
 
@@ -27,7 +27,7 @@ impl Frame<'_> {
         let (verdict, text) = (self.evaluate(test)?, self.evaluate(message)?);
         if verdict.is_null() {
             return Err(self
-                .located(Diagnostic::error("a condition needs a bool, but this is null").at(test.span()))
+                .located(Diagnostic::error(Code::Null, "a condition needs a bool, but this is null").at(test.span()))
                 .into());
         }
         let verdict = convert(&verdict, &Type::Bool)

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Frame, Mode};
 use crate::config::{Key, Repetition};
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::limits::{self, Limit};
 use crate::syntax::Formula;
 use crate::value::{Text, Trait, Type, Value};
@@ -73,7 +73,7 @@ impl Frame<'_> {
         let value =
             self.world.convert_declared(&self.evaluate(formula)?, &Type::Number, &span, &|| subject.to_owned())?;
         let refuse = |fault: &str| {
-            Diagnostic::error(format!("{subject} needs a whole number, 0 or more, but this is {fault}"))
+            Diagnostic::error(Code::Count, format!("{subject} needs a whole number, 0 or more, but this is {fault}"))
                 .at(span.clone())
         };
         let count = match value.bare() {
@@ -95,7 +95,8 @@ impl Frame<'_> {
     fn for_each(&self, formula: &Formula, subject: &str) -> Result<Option<Rc<[Each]>>, Errors> {
         let (span, value) = (formula.span(), self.evaluate(formula)?);
         let refuse = |fault: &str| {
-            Diagnostic::error(format!("{subject} needs a map or a set of strings, but this {fault}")).at(span.clone())
+            Diagnostic::error(Code::ForEach, format!("{subject} needs a map or a set of strings, but this {fault}"))
+                .at(span.clone())
         };
         if value.is_marked() {
             let error = refuse(&format!("is {}", value.marks().adjective()));
@@ -133,7 +134,9 @@ impl Frame<'_> {
     }
 
     fn undecided<T>(&self, value: Value, subject: &str, span: &Span) -> Result<Option<T>, Errors> {
-        let error = Diagnostic::error(format!("{subject} is unknown, so its instances are too")).at(span.clone());
+        let error =
+            Diagnostic::error(Code::UnknownInstances, format!("{subject} is unknown, so its instances are too"))
+                .at(span.clone());
         if self.world.mode != Mode::Check {
             // Only a traced world, as under `:why`, knows the sources.
             let sources = value.origins(Trait::Unknown).sources();

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::expansion::Each;
 use super::{Instance, Mode, World};
 use crate::config::{Address, BUILT_IN_PROVIDER, Category, Declaration};
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::eval::trace::Trace;
 use crate::eval::{self, Callee, Environment, Scope};
 use crate::functions;
@@ -107,16 +107,18 @@ impl<'a> Frame<'a> {
         };
         let span = root.source.span(reference.range(taken));
         if address.category == Category::Output && !self.is_typed {
-            return Diagnostic::error("a module cannot read its own outputs")
+            return Diagnostic::error(Code::Reference, "a module cannot read its own outputs")
                 .at(span)
                 .hint("put the value in a local")
                 .into();
         }
         // A secret that lacks its quotes and holds a dot reads as a resource.
         if address.category == Category::Resource && span.public_text().is_none() {
-            return self.located(Diagnostic::error("no resource of this name is declared").at(span)).into();
+            return self
+                .located(Diagnostic::error(Code::Undeclared, "no resource of this name is declared").at(span))
+                .into();
         }
-        let error = Diagnostic::error(format!("{address} is not declared")).at(span);
+        let error = Diagnostic::error(Code::Undeclared, format!("{address} is not declared")).at(span);
         let error = match address.category {
             Category::Variable | Category::Local if self.is_typed && self.instance.address.is_empty() => {
                 error.hint(format!("declare it with `{address} = …`"))
@@ -140,7 +142,8 @@ impl<'a> Frame<'a> {
         let span = root.source.span(reference.range(1));
         let only_with = |argument: &str| {
             let error =
-                Diagnostic::error(format!("{} exists only in a block with `{argument}`", span.text())).at(span.clone());
+                Diagnostic::error(Code::Reference, format!("{} exists only in a block with `{argument}`", span.text()))
+                    .at(span.clone());
             if self.is_typed { error.hint("`:scope ADDRESS` moves into an instance of one") } else { error }
         };
         Ok(match (reference.root, reference.part(0).map_or("", |name| name.as_str())) {
@@ -162,7 +165,8 @@ impl<'a> Frame<'a> {
                     "count" => "count.index",
                     _ => "each.key and each.value",
                 };
-                let error = Diagnostic::error(format!("there is no value {}", span.text())).at(span.clone());
+                let error =
+                    Diagnostic::error(Code::Reference, format!("there is no value {}", span.text())).at(span.clone());
                 return Err(error.hint(format!("`{root}` has only {members}")));
             }
         })
@@ -171,9 +175,10 @@ impl<'a> Frame<'a> {
     fn provider_function(&self, local_name: &str, name: &str) -> Result<Callee, Diagnostic> {
         let full_name = format!("provider::{local_name}::{name}");
         match self.instance.module.settings.providers.get(local_name) {
-            None => Err(Diagnostic::error(format!(
-                "`{full_name}` needs the provider `{local_name}` in `required_providers`"
-            ))
+            None => Err(Diagnostic::error(
+                Code::UnknownFunction,
+                format!("`{full_name}` needs the provider `{local_name}` in `required_providers`"),
+            )
             .hint(format!(
                 "add `{local_name} = {{ source = \"{}\" }}` there",
                 self.instance.module.settings.provider_source(local_name)
@@ -181,12 +186,13 @@ impl<'a> Frame<'a> {
             Some(source) if source == BUILT_IN_PROVIDER => {
                 let built_in = functions::all().filter_map(|row| row.name.strip_prefix("provider::terraform::"));
                 functions::find(&format!("provider::terraform::{name}")).map(Callee::BuiltIn).ok_or_else(|| {
-                    Diagnostic::error(format!("there is no function `{full_name}`")).suggest("", name, built_in)
+                    Diagnostic::error(Code::UnknownFunction, format!("there is no function `{full_name}`"))
+                        .suggest("", name, built_in)
                 })
             }
             Some(_) => {
                 let summary = format!("tfsh starts no provider, so the result of `{full_name}` is unknown");
-                self.world.folder.warn(Diagnostic::warning(summary));
+                self.world.folder.warn(Diagnostic::warning(Code::ProviderFunction, summary));
                 Ok(Callee::Foreign)
             }
         }
@@ -194,7 +200,7 @@ impl<'a> Frame<'a> {
 }
 
 fn not_a_reference<'n>(root: &str, span: &Span, mut declared: impl Iterator<Item = &'n str>) -> Diagnostic {
-    let error = |summary: String| Diagnostic::error(summary).at(span.clone());
+    let error = |summary: String| Diagnostic::error(Code::Reference, summary).at(span.clone());
     if let Some(category) = Category::of_root(root) {
         let shape = if category.has_type() { "TYPE.NAME" } else { "NAME" };
         return error(format!("`{root}` is not a value by itself")).hint(format!("write `{root}.{shape}`"));
@@ -223,9 +229,12 @@ impl Scope for Frame<'_> {
             "path" | "terraform" | "count" | "each" => {
                 Ok((self.context(reference, root).map_err(|error| self.located(error))?, 1))
             }
-            "self" => Err(Diagnostic::error("`self` exists only in a resource's postconditions and provisioners")
-                .at(root.clone())
-                .into()),
+            "self" => Err(Diagnostic::error(
+                Code::Reference,
+                "`self` exists only in a resource's postconditions and provisioners",
+            )
+            .at(root.clone())
+            .into()),
             _ => {
                 let (value, taken) = self.declared(reference, root)?;
                 Ok((if self.each.is_stand_in { Value::dynamic() } else { value }, taken))
@@ -240,19 +249,29 @@ impl Scope for Frame<'_> {
         let bare = name.strip_prefix("core::").filter(|bare| !bare.contains(':')).unwrap_or(name);
         let error = match (bare, functions::find(bare)) {
             ("type", _) if !self.is_typed => {
-                Diagnostic::error("`type` works only in an expression typed into the console")
+                Diagnostic::error(Code::NotAllowedHere, "`type` works only in an expression typed into the console")
             }
-            ("plantimestamp", _) if self.is_typed => Diagnostic::error("`plantimestamp` works only in a configuration")
-                .hint("put it in a local, and use -plan"),
+            ("plantimestamp", _) if self.is_typed => {
+                Diagnostic::error(Code::NotAllowedHere, "`plantimestamp` works only in a configuration")
+                    .hint("put it in a local, and use -plan")
+            }
             (_, Some(function)) => return Ok(Callee::BuiltIn(function)),
-            _ if span().public_text().is_none() => Diagnostic::error("there is no function of this name"),
+            _ if span().public_text().is_none() => {
+                Diagnostic::error(Code::UnknownFunction, "there is no function of this name")
+            }
             _ => functions::not_found(name),
         };
         Err(error.at(span()))
     }
 
     fn environment(&self) -> Environment<'_> {
-        Environment { folder: Path::new(&self.world.folder.files.base), is_planning: self.world.mode != Mode::State }
+        let host = &*self.world.folder.files.host;
+        Environment {
+            host,
+            planned_at: self.world.planned_at,
+            folder: Path::new(&self.world.folder.files.base),
+            is_planning: self.world.mode != Mode::State,
+        }
     }
 
     fn watch(&self, path: &Path) {

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Instance, World};
 use crate::config::{Address, Declaration, locals_in};
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::eval::trace::Event;
 use crate::limits;
 use crate::syntax::Formula;
@@ -66,7 +66,7 @@ impl<T: Clone> Memo<T> {
 
     #[inline(never)]
     fn begin(&self, world: &World, instance: &Rc<Instance>, address: &Address) -> Result<usize, Diagnostic> {
-        limits::spend(0)?;
+        limits::check_cancellation()?;
         let mut visiting = world.visiting.borrow_mut();
         limits::check_chain(visiting.len())?;
         self.0.borrow_mut().insert(address.clone(), Slot::Pending(visiting.len()));
@@ -136,9 +136,9 @@ impl World {
 pub fn cycle_error(mut links: Vec<(String, Option<Span>)>) -> Diagnostic {
     const MOST_NAMED: usize = 8;
     links.dedup_by(|a, b| a.0 == b.0);
-    let Some((first, span)) = links.first() else { return Diagnostic::error("a value depends on itself") };
+    let Some((first, span)) = links.first() else { return Diagnostic::error(Code::Cycle, "a value depends on itself") };
     let mut names: Vec<&str> = links.iter().take(MOST_NAMED).map(|(name, _)| name.as_str()).collect();
     names.extend((links.len() > MOST_NAMED).then_some("…"));
-    let error = Diagnostic::error(format!("{first} depends on itself"));
+    let error = Diagnostic::error(Code::Cycle, format!("{first} depends on itself"));
     span.iter().cloned().fold(error, Diagnostic::at).note(format!("the cycle is {} → {first}", names.join(" → ")))
 }

@@ -51,6 +51,7 @@ pub struct World {
     pub root: Rc<Instance>,
     assigned: Rc<Assigned>,
     mode: Mode,
+    planned_at: i64,
     pub trace: Option<Trace>,
     /// The declarations being resolved, outermost first.
     visiting: RefCell<Vec<Visit>>,
@@ -93,6 +94,7 @@ impl Instance {
 impl World {
     pub fn new(folder: Rc<Folder>, root: Rc<Module>, assigned: Rc<Assigned>, mode: Mode) -> Self {
         Self {
+            planned_at: folder.files.host.now(),
             folder,
             root: Instance::new(root, Text::new(), None),
             assigned,

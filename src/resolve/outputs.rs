@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Frame, Instance, Mode, World};
 use crate::config::{Address, Output};
-use crate::diagnostic::{Diagnostic, Errors};
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::value::Value;
 
 impl World {
@@ -12,23 +12,24 @@ impl World {
         let (frame, name) = (Frame::new(self, instance), || instance.qualify(address));
         frame.resolve_ordering(output.depends_on.as_ref())?;
         frame.enforce(&output.preconditions, &|message| {
-            Diagnostic::error(format!("{} has a failed precondition: {message}", name()))
+            Diagnostic::error(Code::Condition, format!("{} has a failed precondition: {message}", name()))
         })?;
         let value = frame.evaluate(&output.value)?;
 
         let found = value.deep_marks();
         let is_checked_root = self.mode == Mode::Check && instance.caller.is_none();
         let undeclared = match () {
-            () if found.ephemeral && !output.marks.ephemeral => Some("ephemeral"),
-            () if found.sensitive && !output.marks.sensitive && is_checked_root => Some("sensitive"),
+            () if found.ephemeral && !output.marks.ephemeral => Some((Code::Ephemeral, "ephemeral")),
+            () if found.sensitive && !output.marks.sensitive && is_checked_root => Some((Code::Sensitive, "sensitive")),
             () => None,
         };
-        if let Some(mark) = undeclared {
-            let error = Diagnostic::error(format!("{} holds a value that is {mark}", name())).at(output.span.clone());
+        if let Some((code, mark)) = undeclared {
+            let error =
+                Diagnostic::error(code, format!("{} holds a value that is {mark}", name())).at(output.span.clone());
             return Err(error.hint(format!("if that is meant, add `{mark} = true`")).into());
         }
         if is_checked_root && output.marks.ephemeral {
-            return Err(Diagnostic::error("an output of the root module cannot be ephemeral")
+            return Err(Diagnostic::error(Code::Ephemeral, "an output of the root module cannot be ephemeral")
                 .at(output.span.clone())
                 .into());
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::expansion::Each;
 use super::{Frame, Instance, World};
 use crate::config::{Address, Category, Declaration, Key, Repeatable, Repetition};
-use crate::diagnostic::{Diagnostic, Errors};
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::syntax::{Access, Formula, Reference};
 use crate::value::Text;
 
@@ -26,7 +26,7 @@ impl World {
     pub fn place(&self, address: Option<&Formula>) -> Result<Place, Errors> {
         let mut place = Place { instance: self.root.clone(), each: Each::SINGLE };
         let Some(formula) = address else { return Ok(place) };
-        let refuse = |summary: String| Diagnostic::error(summary).at(formula.span());
+        let refuse = |summary: String| Diagnostic::error(Code::Address, summary).at(formula.span());
         let malformed = || {
             refuse("this is not the address of a module or resource instance".to_owned())
                 .hint("one looks like `module.net` or `aws_subnet.app[0]`")

@@ -7,7 +7,7 @@ use super::provenance::{SET_BY_APPLY, passed_through};
 use super::resources::{Resource, map_nested};
 use super::{Frame, Mode};
 use crate::config::{Category, Condition, Field, Key, Schema, layouts};
-use crate::diagnostic::{Diagnostic, Errors};
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::limits;
 use crate::value::{Text, Trait, Value};
 
@@ -76,7 +76,7 @@ impl Resource<'_> {
         let conditions: Vec<Condition> =
             self.block.lifecycle().into_iter().flat_map(|body| Condition::all(body, kind)).collect();
         frame.enforce(&conditions, &|message| {
-            Diagnostic::error(format!("{} has a failed {kind}: {message}", self.name(key)))
+            Diagnostic::error(Code::Condition, format!("{} has a failed {kind}: {message}", self.name(key)))
         })
     }
 

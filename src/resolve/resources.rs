@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::expansion::gather;
 use super::{Frame, Instance, Mode, World};
 use crate::config::{Category, Key, Nested, Nesting, Repeatable, Repetition, Schema, Stored};
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::limits;
 use crate::syntax::{AccessKind, Reference};
 use crate::value::{Marks, Trait, Type, Value};
@@ -21,8 +21,10 @@ impl World {
     pub(super) fn resource(&self, instance: &Rc<Instance>, block: &Repeatable) -> Result<Value, Errors> {
         let resource = Resource::new(Frame::new(self, instance), block)?;
         if let Some(backend) = self.folder.remote_backend().filter(|_| self.mode != Mode::Check) {
-            let warning =
-                Diagnostic::warning(format!("the state is in the `{backend}` backend, which tfsh does not contact"));
+            let warning = Diagnostic::warning(
+                Code::RemoteState,
+                format!("the state is in the `{backend}` backend, which tfsh does not contact"),
+            );
             self.folder.warn(warning.hint("pass it in with `-state=<(terraform state pull)`"));
         }
         let value = if self.mode == Mode::State { resource.as_stored()? } else { resource.as_planned()? };
@@ -136,7 +138,7 @@ impl Frame<'_> {
     ) -> Result<(), Diagnostic> {
         let address = &block.address;
         let refuse = |steps: usize, summary: String| {
-            self.located(Diagnostic::error(summary).at(root.source.span(reference.range(steps))))
+            self.located(Diagnostic::error(Code::Reference, summary).at(root.source.span(reference.range(steps))))
         };
         let next = reference.steps.get(taken);
         let position = match (&block.repetition, next.map(|step| &step.kind)) {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Frame, Instance, World};
 use crate::config::{Input, Variable};
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::eval::trace::{Cause, Event};
 use crate::value::convert::apply_constraint;
 use crate::value::{Trait, Type, Value};
@@ -48,7 +48,10 @@ impl World {
         let Some(formula) = caller.call.content.formula(&variable.name) else { return Ok(None) };
         let value = Frame::new(self, &parent).for_instance(&caller.each).evaluate(formula)?;
         if !variable.is_ephemeral && value.deep_marks().ephemeral {
-            let error = Diagnostic::error(format!("{} cannot take an ephemeral value", name(instance, variable)));
+            let error = Diagnostic::error(
+                Code::Ephemeral,
+                format!("{} cannot take an ephemeral value", name(instance, variable)),
+            );
             return Err(error.at(formula.span()).hint("declare the variable with `ephemeral = true`").into());
         }
         Ok(Some(value))
@@ -69,7 +72,7 @@ impl World {
             (_, None, Some((_, span))) => {
                 let summary =
                     format!("{} is not nullable and has no default, but this is null", name(instance, variable));
-                return Err(Diagnostic::error(summary).at(span).into());
+                return Err(Diagnostic::error(Code::Null, summary).at(span).into());
             }
             (_, None, None) => None,
         };
@@ -97,7 +100,8 @@ impl World {
         let frame = Frame { validated: Some((&variable.name, &value)), ..Frame::new(self, instance) };
         let earlier_events = self.trace.as_ref().map_or(0, |trace| trace.len());
         frame.enforce(&variable.validations, &|message| {
-            let error = Diagnostic::error(format!("{} is not valid: {message}", name(instance, variable)));
+            let error =
+                Diagnostic::error(Code::Validation, format!("{} is not valid: {message}", name(instance, variable)));
             self.supply(instance, variable).into_iter().fold(error, |error, (_, span)| error.at(span))
         })?;
         // A validation has no part in the value.

@@ -1,7 +1,7 @@
 //! The table of `:commands`, and those of them that need only a few lines.
 
 use super::{Reply, Request, Session};
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::resolve::Mode;
 use crate::syntax::{Formula, parse_expression};
 
@@ -59,7 +59,7 @@ impl Session {
     pub(super) fn command(&mut self, name: &Span, argument: &Span, reply: &mut Reply) -> Outcome {
         let word = if matches!(name.text(), "exit" | "q") { "quit" } else { name.text() };
         let Some(command) = COMMANDS.iter().find(|command| command.name == word) else {
-            let error = Diagnostic::error(format!("there is no command `:{word}`")).at(name.clone());
+            let error = Diagnostic::error(Code::Command, format!("there is no command `:{word}`")).at(name.clone());
             let error = error.hint("`:help` lists the commands");
             let error = COMMANDS
                 .iter()
@@ -77,7 +77,7 @@ impl Session {
             _ if is_given => return (command.run)(self, argument, reply),
             _ => return (command.run)(self, &argument.source.span(Default::default()), reply),
         };
-        Err(Diagnostic::error(format!("`:{word}` {fault}")).at(name.clone()).into())
+        Err(Diagnostic::error(Code::Command, format!("`:{word}` {fault}")).at(name.clone()).into())
     }
 
     pub(super) fn say(&self, prose: String, reply: &mut Reply) -> Outcome {
@@ -110,7 +110,11 @@ impl Session {
             "on" => true,
             "off" => false,
             "" => return self.say(if self.options.is_planning { "on" } else { "off" }.to_owned(), reply),
-            _ => return Err(Diagnostic::error("`:plan` takes `on` or `off`").at(argument.clone()).into()),
+            _ => {
+                return Err(Diagnostic::error(Code::Command, "`:plan` takes `on` or `off`")
+                    .at(argument.clone())
+                    .into());
+            }
         };
         self.forget_values();
         Ok(())
@@ -125,10 +129,10 @@ impl Session {
         const DEEPEST: usize = 16;
         if self.scripts_open == DEEPEST {
             let summary = format!("this passes tfsh's limit of {DEEPEST} scripts that load one another");
-            return Err(Diagnostic::fatal(summary).at(argument.clone()).into());
+            return Err(Diagnostic::fatal(Code::Limit, summary).at(argument.clone()).into());
         }
         let name = file_argument(argument);
-        let text = crate::config::read_text(&self.folder.files.base.join(name));
+        let text = crate::config::read_text(&*self.options.host, &self.folder.files.base.join(name));
         let text = text.map_err(|error| crate::config::unreadable(name, &error).at(argument.clone()))?;
         self.scripts_open += 1;
         self.run_script(name, &text, reply);

@@ -8,10 +8,11 @@ use super::cursor::Cursor;
 use super::lessons::LESSONS;
 use crate::config::{Address, layouts};
 use crate::diagnostic::Source;
+use crate::functions;
+use crate::host::Kind;
 use crate::syntax::{Formula, Token, parse_expression};
 use crate::value::text::{is_identifier, quote_hcl};
 use crate::value::{Text, Value};
-use crate::{functions, limits};
 
 const TYPES: [&str; 9] = ["string", "number", "bool", "any", "list(", "set(", "map(", "tuple([", "object({"];
 const BLOCKS: [&str; 6] = ["variable \"", "locals {", "resource \"", "data \"", "module \"", "output \""];
@@ -49,9 +50,9 @@ impl Session {
     /// `before` and `after` are the text on either side of the cursor.
     pub(crate) fn complete(&mut self, before: &str, after: &str) -> Completions {
         self.unreported = self.refresh();
-        limits::start_entry();
+        self.limits.cancellation.reset();
         let cursor = Cursor::after(before);
-        limits::with_stack(|| match cursor.entry().trim_start().strip_prefix(':') {
+        self.limits.run(|| match cursor.entry().trim_start().strip_prefix(':') {
             Some(command) => self.complete_command(command, &cursor, after),
             None => self.complete_code(&cursor, after),
         })
@@ -155,11 +156,18 @@ impl Session {
 
     fn complete_file(&self, typed: &str) -> Completions {
         let (folder, start) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
-        let entries = std::fs::read_dir(self.folder.files.base.join(folder)).into_iter().flatten().flatten();
+        let files = &self.folder.files;
+        let entries = files.host.list(&files.base.join(folder)).into_iter().flatten();
         let names = entries.filter_map(|entry| {
-            let name = entry.file_name().into_string().ok().filter(|name| !name.contains(char::is_control))?;
+            let name = entry.into_string().ok().filter(|name| !name.contains(char::is_control))?;
             let is_wanted = name.starts_with(start) && (!start.is_empty() || !name.starts_with('.'));
-            is_wanted.then(|| if entry.path().is_dir() { name + "/" } else { name })
+            is_wanted.then(|| {
+                if files.kind(&format!("{folder}{name}")).is_ok_and(|kind| kind == Kind::Folder) {
+                    name + "/"
+                } else {
+                    name
+                }
+            })
         });
         Completions::among(start, names)
     }

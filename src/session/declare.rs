@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Session;
 use super::overlay::Said;
 use crate::config::{Address, Category, Declaration, Remarks, Variable, declare, declared_type, layouts};
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::resolve::Mode;
 use crate::syntax::{Body, Formula};
 use crate::value::Text;
@@ -16,7 +16,10 @@ impl Session {
         layouts::FILE.check(body, "a configuration", &mut errors);
         for block in body.blocks.iter().filter(|block| layouts::FILE.named_block(&block.kind).is_some()) {
             if block.kind != "locals" && Address::of_block(block).is_none() && errors.0.is_empty() {
-                let error = Diagnostic::error(format!("a `{}` block belongs in the folder's files", block.kind));
+                let error = Diagnostic::error(
+                    Code::NotAllowedHere,
+                    format!("a `{}` block belongs in the folder's files", block.kind),
+                );
                 errors.add(
                     error
                         .at(block.header.clone())
@@ -67,9 +70,12 @@ impl Session {
         if let Some(formula) = value {
             let value = self.evaluate(&formula)?;
             if value.deep_marks().from_type {
-                return Err(Diagnostic::error("the result of `type` can only be shown, not stored")
-                    .at(formula.span())
-                    .into());
+                return Err(Diagnostic::error(
+                    Code::NotAllowedHere,
+                    "the result of `type` can only be shown, not stored",
+                )
+                .at(formula.span())
+                .into());
             }
             said.value = Some((value, formula.span()));
         }
@@ -81,7 +87,7 @@ impl Session {
     pub(super) fn unset(&mut self, name: &Span) -> Result<(), Errors> {
         let is_named = |address: &&Address| address.to_string() == name.text() || address.name == name.text();
         let found: Vec<Address> = self.overlay.said.keys().filter(is_named).cloned().collect();
-        let refuse = |summary: String| Diagnostic::error(summary).at(name.clone());
+        let refuse = |summary: String| Diagnostic::error(Code::Command, summary).at(name.clone());
         match found.as_slice() {
             [address] => {
                 self.forget_values();
@@ -101,10 +107,10 @@ impl Session {
 
     fn commit(&mut self, changes: Vec<(Address, Said)>) -> Result<(), Errors> {
         if let Some(scope) = &self.scope {
-            let error = Diagnostic::error(format!(
-                "declarations go in the root module, but the scope is {}",
-                scope.span().text()
-            ));
+            let error = Diagnostic::error(
+                Code::NotAllowedHere,
+                format!("declarations go in the root module, but the scope is {}", scope.span().text()),
+            );
             return Err(error.hint("a bare `:scope` returns to the root").into());
         }
         self.forget_values();

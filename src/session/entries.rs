@@ -1,12 +1,12 @@
 //! Cuts input into entries: a line, or as many as its brackets, heredocs and comments span.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::diagnostic::Source;
 use crate::syntax::{Entry, Formula, Scanner, parse_entry, without_mark};
 
 pub struct Entries {
-    name: Rc<str>,
+    name: Arc<str>,
     lines_read: usize,
     first_line: usize,
     text: String,
@@ -19,15 +19,15 @@ impl Entries {
         Self { name: name.into(), lines_read: 0, first_line: 1, text: String::new(), scanner: Scanner::default() }
     }
 
-    pub fn split(name: &str, text: &str) -> Vec<Rc<Source>> {
+    pub fn split(name: &str, text: &str) -> Vec<Arc<Source>> {
         let mut entries = Self::new(name);
-        let mut all: Vec<Rc<Source>> = text.split_inclusive('\n').filter_map(|line| entries.push(line)).collect();
+        let mut all: Vec<Arc<Source>> = text.split_inclusive('\n').filter_map(|line| entries.push(line)).collect();
         all.extend(entries.finish());
         all
     }
 
     /// The entries in what was typed or pasted at the prompt. Each counts its lines from 1.
-    pub fn typed(text: &str) -> Vec<Rc<Source>> {
+    pub fn typed(text: &str) -> Vec<Arc<Source>> {
         Self::split("<prompt>", text).iter().map(|entry| Source::new(entry.name.clone(), &entry.text)).collect()
     }
 
@@ -58,7 +58,7 @@ impl Entries {
     }
 
     /// Takes the next line, and gives the entry that it completes.
-    pub fn push(&mut self, line: &str) -> Option<Rc<Source>> {
+    pub fn push(&mut self, line: &str) -> Option<Arc<Source>> {
         let line = if self.lines_read == 0 { without_mark(line) } else { line };
         let start = self.text.len();
         self.lines_read += 1;
@@ -70,7 +70,7 @@ impl Entries {
     }
 
     /// Gives the entry under way, complete or not.
-    pub fn finish(&mut self) -> Option<Rc<Source>> {
+    pub fn finish(&mut self) -> Option<Arc<Source>> {
         self.scanner.reset();
         let first_line = std::mem::replace(&mut self.first_line, self.lines_read + 1);
         (!self.text.is_empty())

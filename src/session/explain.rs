@@ -1,6 +1,7 @@
 //! `:explain`: the conversions that the real evaluation made, in words.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -72,7 +73,7 @@ impl Findings {
     }
 
     fn at(&mut self, span: Option<&Span>, reason: String) -> &mut Finding {
-        let key = (span.map(|span| (Rc::as_ptr(&span.source), span.range)), reason.clone());
+        let key = (span.map(|span| (Arc::as_ptr(&span.source), span.range)), reason.clone());
         let position = *self.positions.entry(key).or_insert(self.all.len());
         if position == self.all.len() {
             self.all.push(Finding { span: span.cloned(), reason, rules: Vec::new() });
@@ -100,7 +101,7 @@ impl Finding {
                 span.public_text().map(|text| shortened(text.split_whitespace().collect::<Vec<_>>().join(" "), 50));
             let source = source.map_or("a sensitive value".to_owned(), |text| format!("`{text}`"));
             match &span.source {
-                entry if Rc::ptr_eq(entry, &question.source) => source,
+                entry if Arc::ptr_eq(entry, &question.source) => source,
                 entry if entry.name.starts_with('<') => format!("{source} (session)"),
                 _ => format!("{source} ({})", span.location()),
             }

@@ -1,7 +1,7 @@
 //! The transcripts in `history/`, and `:lessons` and `:lesson`.
 
 use super::{Reply, Request, Session};
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 
 pub static LESSONS: &[&str] = &[
     include_str!("../../history/01-count-takes-no-bool.txt"),
@@ -31,7 +31,8 @@ impl Session {
     /// Answers with the transcript. The prompt plays it instead, for the colours.
     pub(super) fn play_lesson(&mut self, number: &Span, reply: &mut Reply) -> Result<(), Errors> {
         let text = lesson(number.text()).ok_or_else(|| {
-            let error = Diagnostic::error(format!("the lessons are numbered from 1 to {}", LESSONS.len()));
+            let error =
+                Diagnostic::error(Code::Command, format!("the lessons are numbered from 1 to {}", LESSONS.len()));
             error.at(number.clone()).hint("`:lessons` lists them")
         })?;
         reply.request = (self.options.format == super::Format::Console).then_some(Request::Lesson(text));

@@ -20,6 +20,7 @@ mod why;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) use cursor::Cursor;
 pub(crate) use entries::Entries;
@@ -42,6 +43,7 @@ use crate::value::{Text, Value};
 /// A Terraform folder, and the declarations that have been entered over it.
 pub struct Session {
     options: Options,
+    limits: limits::Limits,
     folder: Rc<Folder>,
     overlay: Overlay,
     /// The address given to `:scope`.
@@ -70,15 +72,20 @@ impl Session {
 
     /// Opens a session even if the folder's files are broken, and says how they are.
     pub(crate) fn open_anyway(options: Options) -> Result<(Self, Errors), Diagnostic> {
-        let started_in = std::env::current_dir().map_err(|error| unreadable("the working folder", &error))?;
+        let started_in = options.host.working_folder().map_err(|error| unreadable("the working folder", &error))?;
         let base = match &options.folder {
-            Some(folder) => folder
-                .canonicalize()
+            Some(folder) => options
+                .host
+                .resolve(&started_in.join(folder))
                 .map_err(|error| unreadable(&format!("the folder {}", folder.display()), &error))?,
             None => started_in.clone(),
         };
-        let folder = Rc::new(Folder::empty(Rc::new(Files::new(base, started_in))));
+        let folder = Rc::new(Folder::empty(Rc::new(Files::new(options.host.clone(), base, started_in))));
         let mut session = Self {
+            limits: limits::Limits {
+                bounds: options.host.bounds(),
+                cancellation: options.cancellation.clone().unwrap_or_default(),
+            },
             options,
             overlay: Overlay::new(folder.root.clone()),
             folder,
@@ -113,7 +120,7 @@ impl Session {
         }
     }
 
-    pub(crate) fn run_entry(&mut self, source: &Rc<Source>) -> Reply {
+    pub(crate) fn run_entry(&mut self, source: &Arc<Source>) -> Reply {
         let mut reply = Reply::default();
         self.as_entry(source, &mut reply, |session, reply| session.execute(source, reply));
         reply
@@ -126,29 +133,29 @@ impl Session {
 
     fn as_entry(
         &mut self,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         reply: &mut Reply,
         work: impl FnOnce(&mut Self, &mut Reply) -> Result<(), Errors>,
     ) {
         if self.scripts_open == 0 {
-            limits::start_entry();
+            self.limits.cancellation.reset();
         }
         if self.sets_secret_variable(&source.text) {
             source.whole().conceal();
         }
-        if let Err(errors) = limits::with_stack(|| work(self, reply)) {
+        if let Err(errors) =
+            if self.scripts_open == 0 { self.limits.clone().run(|| work(self, reply)) } else { work(self, reply) }
+        {
             reply.errors.add(errors);
         }
         // What was computed on the way to a limit would count against the next entry.
         if reply.errors.is_fatal() {
             limits::with_stack(|| self.forget_values());
         }
-        if self.folder.has_warnings() || !self.warnings.is_empty() {
-            reply.warnings.splice(..0, self.take_warnings());
-        }
+        reply.warnings.splice(..0, self.take_warnings());
     }
 
-    fn execute(&mut self, source: &Rc<Source>, reply: &mut Reply) -> Result<(), Errors> {
+    fn execute(&mut self, source: &Arc<Source>, reply: &mut Reply) -> Result<(), Errors> {
         match parse_entry(source).inspect_err(|_| conceal_broken_entry(source))? {
             Entry::Empty => Ok(()),
             Entry::Expression(formula) => self.answer(&formula, reply),
@@ -203,8 +210,8 @@ impl Session {
         if self.options.folder.is_none() {
             return Errors::default();
         }
-        limits::start_entry();
-        limits::with_stack(|| {
+        self.limits.cancellation.reset();
+        self.limits.clone().run(|| {
             let files = self.folder.files.clone();
             let loaded = Folder::load(files.clone(), &self.options.surroundings);
             let mut faults = loaded.as_ref().err().cloned().unwrap_or_default();
@@ -225,7 +232,7 @@ impl Session {
     /// Reads the folder again if any file that an answer has depended on has changed.
     pub(crate) fn refresh(&mut self) -> Errors {
         let earlier = std::mem::take(&mut self.unreported);
-        if self.folder.files.take_change() { self.load() } else { earlier }
+        if !self.folder.files.take_changes().is_empty() { self.load() } else { earlier }
     }
 
     pub(crate) fn take_warnings(&mut self) -> Vec<Diagnostic> {
@@ -246,7 +253,7 @@ impl Session {
     }
 }
 
-fn conceal_broken_entry(source: &Rc<Source>) {
+fn conceal_broken_entry(source: &Arc<Source>) {
     conceal_if_suspect(source.whole());
     // A mistake can end a block early, before the line that says it is sensitive.
     let is_cut_short = source.text.trim_start().starts_with("variable") && !source.text.trim_end().ends_with('}');

@@ -1,14 +1,20 @@
 //! How a session starts.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::config::{Given, Surroundings};
+use crate::host::{self, Host};
+use crate::limits::Cancellation;
 
 /// What a [`Session`](super::Session) starts from. Each method matches the flag of the same name.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// `None` for a session that reads no folder.
     pub(crate) folder: Option<PathBuf>,
+    pub(crate) host: Arc<dyn Host>,
+    /// `None` gives the session one of its own. Each entry starts by resetting it.
+    pub(crate) cancellation: Option<Cancellation>,
     pub(crate) surroundings: Surroundings,
     pub(crate) is_planning: bool,
     pub(crate) format: Format,
@@ -32,7 +38,14 @@ impl Options {
     }
 
     pub(crate) fn without_folder() -> Self {
-        Self { folder: None, surroundings: Surroundings::default(), is_planning: false, format: Format::Console }
+        Self {
+            folder: None,
+            host: host::of_platform(),
+            cancellation: None,
+            surroundings: Surroundings::default(),
+            is_planning: false,
+            format: Format::Console,
+        }
     }
 
     /// Gives a variable a value, which its declared type decides how to read. Later ones win.

@@ -1,7 +1,7 @@
 //! What an entry gives, and the forms that an answer can take.
 
 use super::options::Format;
-use crate::diagnostic::{Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::limits;
 use crate::value::Value;
 use crate::value::json::{self, Escapes, GAPS_WITH_PATHS, Gap};
@@ -94,9 +94,11 @@ impl Reply {
 
 fn refuse_type_inside(value: &Value, span: &Span) -> Result<(), Diagnostic> {
     if value.contains_marks() && value.deep_marks().from_type && !matches!(value.bare(), Value::Type(_)) {
-        return Err(
-            Diagnostic::error("the result of `type` can only be shown, not used in another value").at(span.clone())
-        );
+        return Err(Diagnostic::error(
+            Code::NotAllowedHere,
+            "the result of `type` can only be shown, not used in another value",
+        )
+        .at(span.clone()));
     }
     Ok(())
 }
@@ -109,16 +111,17 @@ fn raw_text(value: &Value) -> Result<String, Diagnostic> {
         Value::Marked(marked) => marked.marks.adjective().to_owned(),
         other => other.phrase(),
     };
-    let error = Diagnostic::error(format!("-raw prints a string, a number or a bool, but this is {found}"));
+    let error =
+        Diagnostic::error(Code::Unprintable, format!("-raw prints a string, a number or a bool, but this is {found}"));
     Err(if value.children().next().is_some() { error.hint("use -json, or `join` the elements") } else { error })
 }
 
-fn describe_gaps(gaps: &[Gap], start: fn(String) -> Diagnostic, consequence: &str) -> Diagnostic {
+fn describe_gaps(gaps: &[Gap], start: fn(Code, String) -> Diagnostic, consequence: &str) -> Diagnostic {
     let mut lines = gaps.iter().take(GAPS_WITH_PATHS).map(|Gap { path, reason }| match path.is_empty() {
         true => format!("the answer is {reason}"),
         false => format!("the answer's {path} is {reason}"),
     });
-    let first = start(format!("{}, {consequence}", lines.next().unwrap_or_default()));
+    let first = start(Code::Unprintable, format!("{}, {consequence}", lines.next().unwrap_or_default()));
     let rest = (gaps.len() > GAPS_WITH_PATHS).then(|| format!("and {} more parts", gaps.len() - GAPS_WITH_PATHS));
     lines.chain(rest).fold(first, Diagnostic::note)
 }

@@ -1,14 +1,13 @@
 //! `:save`: the session's declarations as a file that Terraform loads to the same values.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::Path;
 
 use super::commands::file_argument;
 use super::overlay::Said;
 use super::{Reply, Session};
-use crate::config::{Address, Category, Declaration, Files, Module, Variable, declared_type};
-use crate::diagnostic::{Diagnostic, Errors, Source, Span};
+use crate::config::{Address, Category, Declaration, Module, Variable, declared_type};
+use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
 use crate::eval::{Constant, evaluate};
 use crate::functions;
 use crate::syntax::{Formula, parse_body, parse_expression};
@@ -25,7 +24,7 @@ struct Draft {
 impl Session {
     pub(super) fn save(&mut self, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
         let name = file_argument(argument);
-        let refuse = |summary: String| Diagnostic::error(summary).at(argument.clone());
+        let refuse = |summary: String| Diagnostic::error(Code::Unwritable, summary).at(argument.clone());
         let path = self.folder.files.base.join(name);
         let file_name = path.file_name().map(|name| name.to_string_lossy()).unwrap_or_default();
         if !file_name.ends_with(".tf")
@@ -36,11 +35,11 @@ impl Session {
             let error = refuse(format!("Terraform would not load {name} as an ordinary file"));
             return Err(error.hint("use a name such as `session.tf`").into());
         }
-        if path.symlink_metadata().is_ok() {
+        if self.options.host.has_entry(&path) {
             return Err(refuse(format!("{name} exists, and `:save` overwrites nothing")).into());
         }
         let folder = Path::new(name).parent().map(Path::to_string_lossy).unwrap_or_default();
-        let files = Files::new(self.folder.files.base.clone(), self.folder.files.started_in.clone());
+        let files = self.folder.files.unread();
         let target = Module::load(&files, if folder.is_empty() { "." } else { &folder })?;
         let mut clashes = Errors::default();
         for (address, theirs) in
@@ -53,16 +52,14 @@ impl Session {
 
         let mut omissions = Vec::new();
         let text = self.saved_text(&target, &mut omissions)?;
-        reply
-            .warnings
-            .extend(omissions.into_iter().map(|omission| Diagnostic::warning(format!("left out {omission}"))));
+        reply.warnings.extend(
+            omissions.into_iter().map(|omission| Diagnostic::warning(Code::LeftOut, format!("left out {omission}"))),
+        );
         if text.is_empty() {
             return Err(refuse("the session has no declarations to save".to_owned()).into());
         }
         let cannot_write = |error: std::io::Error| refuse(format!("cannot write {name}: {error}"));
-        let mut file = std::fs::File::create_new(&path).map_err(cannot_write)?;
-        let written = file.write_all(text.as_bytes()).inspect_err(|_| drop(std::fs::remove_file(&path)));
-        Ok(written.map_err(cannot_write)?)
+        Ok(self.options.host.create(&path, text.as_bytes()).map_err(cannot_write)?)
     }
 
     fn saved_text(&self, target: &Module, omissions: &mut Vec<String>) -> Result<String, Errors> {

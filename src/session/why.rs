@@ -1,6 +1,7 @@
 //! `:why`: from an unknown or sensitive answer back to its sources.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::commands::expression_argument;
 use super::doc::wrapped;
@@ -43,7 +44,8 @@ impl Session {
 
 /// A source, the named values that carry it to the answer, and what to do about it.
 fn describe(way: &[Rc<Origin>], question: &Span) -> Vec<String> {
-    let name = |origin: &Origin| match origin.span.as_ref().filter(|span| !Rc::ptr_eq(&span.source, &question.source)) {
+    let name = |origin: &Origin| match origin.span.as_ref().filter(|span| !Arc::ptr_eq(&span.source, &question.source))
+    {
         Some(span) if span.source.name.starts_with('<') => format!("{} (session)", origin.name),
         Some(span) => format!("{} ({})", origin.name, span.location()),
         None => origin.name.clone(),

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use memchr::{memchr, memrchr};
 
@@ -83,7 +83,7 @@ impl<'a> Batch<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
-    fn run_entry(&mut self, entry: &Rc<Source>) -> Step {
+    fn run_entry(&mut self, entry: &Arc<Source>) -> Step {
         let mut reply = self.session.run_entry(entry);
         let quits = reply.request == Some(Request::Quit);
         if let Some(held) = &mut self.held {

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::session::{Format, Options};
 
 struct Flag {
@@ -77,13 +77,13 @@ pub struct Invocation {
 
 impl Invocation {
     pub fn from_process() -> Result<Self, Diagnostic> {
-        let not_text = |_: OsString| Diagnostic::error("an argument is not UTF-8 text");
+        let not_text = |_: OsString| Diagnostic::error(Code::Usage, "an argument is not UTF-8 text");
         let mut arguments = Vec::new();
         for name in ["TF_CLI_ARGS_console", "TF_CLI_ARGS"] {
             let words = std::env::var(name).map_or(Ok(Vec::new()), |text| shell_words::split(&text));
-            arguments.extend(
-                words.map_err(|error| Diagnostic::error(format!("cannot split {name} into arguments: {error}")))?,
-            );
+            arguments.extend(words.map_err(|error| {
+                Diagnostic::error(Code::Usage, format!("cannot split {name} into arguments: {error}"))
+            })?);
         }
         for argument in std::env::args_os().skip(1) {
             arguments.push(argument.into_string().map_err(not_text)?);
@@ -119,8 +119,10 @@ impl Invocation {
         let mut options = Options::new(self.value("chdir").map_or(".", String::as_str)).plan(self.is_set("plan"));
         for (name, value) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"TF_")) {
             let name = name.to_string_lossy();
-            options = options
-                .env(&*name, value.into_string().map_err(|_| Diagnostic::error(format!("{name} is not UTF-8 text")))?);
+            options = options.env(
+                &*name,
+                value.into_string().map_err(|_| Diagnostic::error(Code::Usage, format!("{name} is not UTF-8 text")))?,
+            );
         }
         let positioned = |flag: &'static str| {
             let positions = self.matches.as_ref().and_then(|matches| matches.indices_of(flag));
@@ -133,15 +135,16 @@ impl Invocation {
                 ("var-file", _) => options.var_file(value),
                 (_, Some((name, text))) if name.trim() == name => options.var(name, text),
                 // The text is not repeated, as it may be a secret.
-                _ => return Err(Diagnostic::error("-var takes NAME=VALUE, with no space before the `=`")),
+                _ => return Err(Diagnostic::error(Code::Usage, "-var takes NAME=VALUE, with no space before the `=`")),
             };
         }
+        options.cancellation = Some(super::interrupt::INTERRUPT.clone());
         options.surroundings.state = self.value("state").cloned();
         options.surroundings.schema = self.value("schema").cloned();
         options.format = match (self.is_set("json"), self.is_set("raw"), self.is_set("partial")) {
-            (true, true, _) => return Err(Diagnostic::error("-json and -raw cannot be used together")),
+            (true, true, _) => return Err(Diagnostic::error(Code::Usage, "-json and -raw cannot be used together")),
             (true, _, is_partial) => Format::Json { is_partial },
-            (_, _, true) => return Err(Diagnostic::error("-partial works only with -json")),
+            (_, _, true) => return Err(Diagnostic::error(Code::Usage, "-partial works only with -json")),
             (_, true, _) => Format::Raw,
             _ => Format::Console,
         };
@@ -189,10 +192,13 @@ fn usage_error(error: &clap::Error) -> Diagnostic {
     let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
     let name = argument.trim_start_matches('-').split([' ', '=', '[']).next().unwrap_or_default();
     match FLAGS.iter().find(|flag| flag.name == name).filter(|_| error.kind() != ErrorKind::UnknownArgument) {
-        Some(Flag { value: "", .. }) => Diagnostic::error(format!("-{name} takes no value but `=true` or `=false`")),
-        Some(Flag { value, .. }) => Diagnostic::error(format!("-{name} needs a value: `-{name} {value}`")),
+        Some(Flag { value: "", .. }) => {
+            Diagnostic::error(Code::Usage, format!("-{name} takes no value but `=true` or `=false`"))
+        }
+        Some(Flag { value, .. }) => Diagnostic::error(Code::Usage, format!("-{name} needs a value: `-{name} {value}`")),
         None => {
-            let error = Diagnostic::error(format!("there is no flag -{name}")).hint("`tfsh -help` lists the flags");
+            let error = Diagnostic::error(Code::Usage, format!("there is no flag -{name}"))
+                .hint("`tfsh -help` lists the flags");
             error.suggest("-", name, FLAGS.iter().map(|flag| flag.name))
         }
     }

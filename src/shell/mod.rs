@@ -1,7 +1,10 @@
 //! The program: flags, and a small loop over one session for each way in.
 
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "the shell belongs to the process")]
+
 mod batch;
 mod flags;
+mod interrupt;
 mod output;
 mod replay;
 mod style;
@@ -16,7 +19,7 @@ use flags::{Invocation, Subcommand};
 use output::Output;
 
 use crate::config::unreadable;
-use crate::diagnostic::{Diagnostic, Errors};
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::limits;
 use crate::session::Session;
 
@@ -49,7 +52,7 @@ pub fn main() -> ExitCode {
         // Whoever was reading has seen enough.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => !output.has_failed,
         Err(Failure::Output(error)) => {
-            output.complain(&Diagnostic::error(format!("cannot write the output: {error}")));
+            output.complain(&Diagnostic::error(Code::Unwritable, format!("cannot write the output: {error}")));
             false
         }
         Err(Failure::Errors(errors)) => {
@@ -70,12 +73,14 @@ fn run(invocation: &Invocation, output: &mut Output) -> Result<bool, Failure> {
         return replay::run(invocation, output);
     }
     if let Some(flag) = ["update", "step"].into_iter().find(|flag| invocation.is_set(flag)) {
-        return Err(Diagnostic::error(format!("-{flag} works only with `tfsh replay`")).into());
+        return Err(Diagnostic::error(Code::Usage, format!("-{flag} works only with `tfsh replay`")).into());
     }
     let is_check = invocation.subcommand == Subcommand::Check;
     if invocation.files.len() > usize::from(!is_check) {
-        let error =
-            Diagnostic::error(if is_check { "`check` takes no file" } else { "tfsh runs one script at a time" });
+        let error = Diagnostic::error(
+            Code::Usage,
+            if is_check { "`check` takes no file" } else { "tfsh runs one script at a time" },
+        );
         return Err(error.hint("to work in another folder, use -chdir; to evaluate an expression, -e").into());
     }
     let reads_stdin = !is_check && invocation.files.is_empty() && invocation.value("e").is_none();

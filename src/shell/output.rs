@@ -1,14 +1,13 @@
 //! Standard output, for answers only, and standard error, for all else.
 
 use std::io::{self, BufWriter, Stdout, Write};
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::style::Look;
 use crate::diagnostic::Diagnostic;
-use crate::limits::INTERRUPTED;
 use crate::session::{Answer, Reply};
+use crate::shell::interrupt::INTERRUPT;
 
 /// After this many answers, they are written in batches.
 const WRITTEN_ONE_BY_ONE: usize = 64;
@@ -64,7 +63,7 @@ impl Output {
             let (piece, rest) = text.split_at(text.floor_char_boundary(PIECE));
             lock(&self.stdout).write_all(piece.as_bytes())?;
             // Styled text ends by switching all styles off, also one that was cut.
-            if INTERRUPTED.load(Ordering::Relaxed) {
+            if INTERRUPT.is_cancelled() {
                 return self.line(&self.look.styled(" … interrupted", super::style::FAINT));
             }
             text = rest;

@@ -2,7 +2,7 @@
 
 use super::parser::{Parsed, Parser, Stop, identifier, newline, stop};
 use super::{Argument, Block, Body, Formula, Kind};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::value::text::normalized;
 use crate::value::{Text, Value};
 
@@ -85,7 +85,7 @@ pub(super) fn no_repeats(arguments: &[Argument]) -> Result<(), Diagnostic> {
     let mut seen = foldhash::HashMap::default();
     for argument in arguments {
         if let Some(first) = seen.insert(&argument.name, argument) {
-            let error = Diagnostic::error(format!("`{}` is set twice", argument.name));
+            let error = Diagnostic::error(Code::Duplicate, format!("`{}` is set twice", argument.name));
             return Err(error.at(argument.name_span()).label(first.name_span(), "first set here"));
         }
     }

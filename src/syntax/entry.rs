@@ -1,6 +1,6 @@
 //! The forms that only the console has: commands, and short declarations such as `var.x: number = 1`.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::parser::{Parsed, Parser, identifier, stop};
 use super::{Body, Formula};
@@ -30,7 +30,7 @@ pub enum Entry {
     },
 }
 
-pub fn parse_entry(source: &Rc<Source>) -> Result<Entry, Diagnostic> {
+pub fn parse_entry(source: &Arc<Source>) -> Result<Entry, Diagnostic> {
     let parser = Parser::new(source, &source.text, source.whole().range);
     parser.finish(parser.entry(&source.text), "an operator or the end of the entry")
 }

@@ -1,7 +1,7 @@
 //! What a kind of block may hold. The JSON form cannot be read without it, and both forms are checked by it.
 
 use super::{Block, Body};
-use crate::diagnostic::{Diagnostic, Errors, Span, plural};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span, plural};
 
 /// How the JSON form reads the strings of an argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +44,8 @@ impl Layout {
         for argument in body.arguments.iter().filter(|argument| self.named_argument(&argument.name).is_none()) {
             let name = &argument.name;
             if self.other_arguments.is_none() {
-                let error = Diagnostic::error(format!("{place} has no argument `{name}`")).at(argument.name_span());
+                let error = Diagnostic::error(Code::UnexpectedArgument, format!("{place} has no argument `{name}`"))
+                    .at(argument.name_span());
                 errors.add(match self.named_block(name) {
                     Some(_) => error.hint(format!("it is a block: write `{name} {{ … }}`, with no `=`")),
                     None => error.suggest("", name, self.names()),
@@ -57,7 +58,8 @@ impl Layout {
                 Some(layout) => layout.check_block(block, errors),
                 None => {
                     let error =
-                        Diagnostic::error(format!("{place} cannot hold a `{kind}` block")).at(block.header.clone());
+                        Diagnostic::error(Code::UnexpectedArgument, format!("{place} cannot hold a `{kind}` block"))
+                            .at(block.header.clone());
                     errors.add(match self.named_argument(kind).or(self.other_arguments) {
                         Some(_) => error.hint(format!("for an argument, write `{kind} = {{ … }}`")),
                         None => error.suggest("", kind, self.names()),
@@ -72,7 +74,8 @@ impl Layout {
         if block.labels.len() != self.labels && !is_nested_freely {
             let (kind, wanted, given) = (&block.kind, plural(self.labels, "label"), block.labels.len());
             errors.add(
-                Diagnostic::error(format!("`{kind}` takes {wanted}, but this has {given}")).at(block.header.clone()),
+                Diagnostic::error(Code::Declaration, format!("`{kind}` takes {wanted}, but this has {given}"))
+                    .at(block.header.clone()),
             );
         }
         self.check(&block.body, &format!("`{}`", block.kind), errors);
@@ -81,7 +84,7 @@ impl Layout {
     /// Reports the required arguments that are missing. It runs once overrides are merged in.
     pub fn check_complete(&self, body: &Body, header: Option<&Span>, errors: &mut Errors) {
         for (name, _) in self.required.iter().filter(|required| body.argument(required.0).is_none()) {
-            let error = Diagnostic::error(format!("this block needs the argument `{name}`"));
+            let error = Diagnostic::error(Code::MissingArgument, format!("this block needs the argument `{name}`"));
             errors.add(header.cloned().into_iter().fold(error, Diagnostic::at));
         }
         for block in &body.blocks {

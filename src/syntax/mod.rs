@@ -14,7 +14,7 @@ mod steps;
 mod template;
 mod tree;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use entry::{Entry, parse_entry};
 pub use json::{json_argument_as_blocks, parse_json_body};
@@ -27,7 +27,7 @@ pub use tree::{Access, AccessKind, Argument, Block, Body, Call, Chain, Expr, For
 use crate::diagnostic::{Diagnostic, Range, Source, Span};
 
 /// A whole file of arguments and blocks.
-pub fn parse_body(source: &Rc<Source>) -> Result<Body, Diagnostic> {
+pub fn parse_body(source: &Arc<Source>) -> Result<Body, Diagnostic> {
     let parser = Parser::new(source, &source.text, source.whole().range);
     parser.finish(parser.body(without_mark(&source.text)), "the name of an argument or a block")
 }
@@ -38,18 +38,18 @@ pub fn parse_expression(span: &Span) -> Result<Formula, Diagnostic> {
 }
 
 /// A template with no quotes around it, such as a file for `templatefile`.
-pub fn parse_template(source: &Rc<Source>) -> Result<Formula, Diagnostic> {
+pub fn parse_template(source: &Arc<Source>) -> Result<Formula, Diagnostic> {
     let text = without_mark(&source.text);
     let range = Range::new(source.text.len() - text.len(), source.text.len());
     Ok(Formula::new(template_in(source, text, range)?, source))
 }
 
-fn expression_in(source: &Rc<Source>, text: &str, range: Range) -> Result<Expr, Diagnostic> {
+fn expression_in(source: &Arc<Source>, text: &str, range: Range) -> Result<Expr, Diagnostic> {
     let parser = Parser::new(source, text, range);
     parser.finish(parser.expression(text), "an operator or the end of the expression")
 }
 
-fn template_in(source: &Rc<Source>, text: &str, range: Range) -> Result<Expr, Diagnostic> {
+fn template_in(source: &Arc<Source>, text: &str, range: Range) -> Result<Expr, Diagnostic> {
     let parser = Parser::new(source, text, range);
     Ok(Expr::new(parser.finish(parser.bare_template(text), "the end of the template")?, range))
 }

@@ -1,6 +1,6 @@
 //! What every part of the parser shares: position, blank space, names and errors.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use nom::Parser as _;
 use nom::branch::alt;
@@ -9,7 +9,7 @@ use nom::character::complete::{line_ending, satisfy};
 use nom::combinator::{eof, recognize};
 use nom::error::{ErrorKind, ParseError};
 
-use crate::diagnostic::{Diagnostic, Range, Source};
+use crate::diagnostic::{Code, Diagnostic, Range, Source};
 use crate::limits;
 use crate::value::text::{ByteSet, continues_identifier, is_printable, starts_identifier};
 
@@ -36,7 +36,7 @@ pub(super) fn stop(error: Diagnostic) -> Stop {
 
 #[derive(Clone, Copy)]
 pub(super) struct Parser<'s> {
-    pub source: &'s Rc<Source>,
+    pub source: &'s Arc<Source>,
     /// Where in the source the input ends. Every position is counted back from here.
     end: usize,
     start: usize,
@@ -48,7 +48,7 @@ pub(super) struct Parser<'s> {
 
 impl<'s> Parser<'s> {
     /// A parser for `text`, which stands in the source at `range`, literally or with escapes.
-    pub fn new(source: &'s Rc<Source>, text: &str, range: Range) -> Self {
+    pub fn new(source: &'s Arc<Source>, text: &str, range: Range) -> Self {
         let is_pinned = text.len() != range.end - range.start;
         Self { source, end: range.end, start: range.start, is_pinned, depth: 0, spans_lines: true }
     }
@@ -85,7 +85,7 @@ impl<'s> Parser<'s> {
 
     #[cold]
     pub fn error(&self, range: Range, summary: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(summary).at(self.source.span(range))
+        Diagnostic::error(Code::Syntax, summary).at(self.source.span(range))
     }
 
     /// The error for finding something else at the start of `input`. It never repeats a name or a
@@ -189,7 +189,7 @@ impl<'s> Parser<'s> {
         });
         whole.map_err(|stop| match stop {
             nom::Err::Failure(Fault(Some(error))) => error,
-            _ => Diagnostic::error("this cannot be parsed").at(self.source.whole()),
+            _ => Diagnostic::error(Code::Syntax, "this cannot be parsed").at(self.source.whole()),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The syntax tree. Nodes hold only ranges; a [`Formula`] or [`Body`] knows the source.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Range, Source, Span};
 use crate::value::{Text, Value};
@@ -9,11 +10,11 @@ use crate::value::{Text, Value};
 #[derive(Clone, Debug)]
 pub struct Formula {
     pub expr: Rc<Expr>,
-    pub source: Rc<Source>,
+    pub source: Arc<Source>,
 }
 
 impl Formula {
-    pub fn new(expr: Expr, source: &Rc<Source>) -> Self {
+    pub fn new(expr: Expr, source: &Arc<Source>) -> Self {
         Self { expr: Rc::new(expr), source: source.clone() }
     }
 

@@ -4,6 +4,7 @@ use super::Function;
 use crate::diagnostic::{Diagnostic, Errors, Range};
 use crate::eval::trace::Purpose;
 use crate::eval::{Environment, Evaluator, Scope};
+use crate::host::Host;
 use crate::limits::Limit;
 use crate::syntax::{Expr, Formula};
 use crate::value::convert::Mismatch;
@@ -122,6 +123,10 @@ impl<'a> Call<'a> {
     /// Call before looking at a file or folder, so that a change to it reloads the session.
     pub fn watch(&self, path: &std::path::Path) {
         self.evaluator.scope.watch(path);
+    }
+
+    pub fn host(&self) -> &'a dyn Host {
+        self.environment().host
     }
 
     pub fn environment(&self) -> Environment<'a> {

@@ -5,7 +5,7 @@ use rsa::pkcs8::DecodePrivateKey;
 use rsa::traits::PublicKeyParts;
 use rsa::{Pkcs1v15Encrypt, PrivateKey};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::function::{Call, CallError, Function, Outcome, Shape, string};
 use crate::functions::encoding::base64;
 use crate::value::Value;
@@ -28,7 +28,8 @@ fn decrypt(call: &Call) -> Outcome {
     let plain = key.decrypt(Pkcs1v15Encrypt, &ciphertext);
     let plain = plain.map_err(|_| CallError::argument(0, "was not encrypted for this key with PKCS #1 v1.5"))?;
     // Terraform would give a string of raw bytes, so `try` must not take this for its failure.
-    let text = String::from_utf8(plain).map_err(|_| Diagnostic::fatal("the decrypted bytes are not UTF-8 text"))?;
+    let text = String::from_utf8(plain)
+        .map_err(|_| Diagnostic::fatal(Code::Unsupported, "the decrypted bytes are not UTF-8 text"))?;
     Ok(Value::string(text))
 }
 

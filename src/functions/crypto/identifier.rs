@@ -26,7 +26,7 @@ fn random(call: &Call) -> Outcome {
     if call.environment().is_planning {
         return Ok(Value::unknown(Type::String));
     }
-    Ok(Value::string(Uuid::from_bytes(random_bytes()?).to_string()))
+    Ok(Value::string(Uuid::from_bytes(random_bytes(call)?).to_string()))
 }
 
 fn from_name(call: &Call) -> Outcome {

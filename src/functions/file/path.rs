@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Shape, string};
+use crate::host::cleaned;
 use crate::value::Value;
 
 pub(super) const PATH: &[Parameter] = &[string("path")];
@@ -30,11 +31,6 @@ pub const FUNCTIONS: &[Function] = &[
     ),
 ];
 
-/// The shortest path with the same meaning, if no part is a link.
-pub(super) fn cleaned(path: &str) -> String {
-    path_clean::clean(path).to_string_lossy().into_owned()
-}
-
 /// Where on disk the path in the first argument leads.
 pub(super) fn located(call: &Call) -> Outcome<PathBuf> {
     let path = call.environment().folder.join(cleaned(&with_home(call)?));
@@ -61,6 +57,9 @@ fn with_home(call: &Call) -> Outcome<String> {
     if !rest.is_empty() && !rest.starts_with(['/', '\\']) {
         return Err(CallError::argument(0, "may start with `~/`, but not with the home folder of a named user"));
     }
-    let home = dirs::home_dir().ok_or_else(|| CallError::argument(0, "starts with `~`, but no home folder is set"))?;
+    let home = call
+        .host()
+        .home_folder()
+        .ok_or_else(|| CallError::argument(0, "starts with `~`, but no home folder is set"))?;
     Ok(cleaned(&format!("{}/{rest}", home.display())))
 }

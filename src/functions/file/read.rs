@@ -1,11 +1,11 @@
 //! The contents of one file.
 
-use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 
 use super::path::{PATH, located};
 use crate::eval::function::{Call, CallError, Function, Outcome, Shape};
 use crate::functions::encoding::base64;
+use crate::host::Kind;
 use crate::limits;
 use crate::value::Value;
 use crate::value::text::quoted;
@@ -30,7 +30,7 @@ pub const FUNCTIONS: &[Function] = &[
 
 /// Hands the file in the first argument to `consume`, piece by piece, so that its size does not matter.
 pub fn stream(call: &Call, mut consume: impl FnMut(&[u8]) -> Outcome<()>) -> Outcome<()> {
-    let mut file = File::open(located(call)?).map_err(|error| unreadable(call, &error))?;
+    let mut file = call.host().open(&located(call)?).map_err(|error| unreadable(call, &error))?;
     let mut buffer = [0; 1 << 15];
     loop {
         match file.read(&mut buffer) {
@@ -65,9 +65,9 @@ pub(super) fn text(call: &Call) -> Outcome<String> {
 }
 
 fn exists(call: &Call) -> Outcome {
-    match fs::metadata(located(call)?) {
-        Ok(found) if found.is_file() => Ok(true.into()),
-        Ok(found) if found.is_dir() => Err(unreadable(call, &ErrorKind::IsADirectory.into())),
+    match call.host().metadata(&located(call)?).map(|found| found.kind) {
+        Ok(Kind::File) => Ok(true.into()),
+        Ok(Kind::Folder) => Err(unreadable(call, &ErrorKind::IsADirectory.into())),
         Ok(_) => Err(refusal(call, "is a device, pipe or socket, not a plain file")),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(false.into()),
         Err(error) => Err(unreadable(call, &error)),

@@ -1,13 +1,12 @@
 //! `fileset`.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use foldhash::HashSet;
 
 use super::glob::{self, Failure};
-use super::path::cleaned;
 use crate::eval::function::{Call, CallError, Function, Outcome, Shape, string};
+use crate::host::{Kind, cleaned};
 use crate::limits;
 use crate::value::text::quoted;
 use crate::value::{Type, Value};
@@ -27,10 +26,10 @@ fn file_set(call: &Call) -> Outcome {
     let pattern = cleaned(&format!("{base}/{}", call.text(1)));
     let mut names = Vec::new();
     for path in search(call, folder, &pattern)? {
-        let found = fs::metadata(folder.join(&path)).map_err(|error| {
+        let found = call.host().metadata(&folder.join(&path)).map_err(|error| {
             CallError::call(format!("found {}, but cannot look at it: {error}", quoted(&path.to_string_lossy())))
         })?;
-        if found.is_file() {
+        if found.kind == Kind::File {
             names.push(Value::string(relative(&path, Path::new(&base))));
         }
     }
@@ -52,7 +51,7 @@ fn search(call: &Call, folder: &Path, pattern: &str) -> Outcome<Vec<PathBuf>> {
     while let Some((path, matched)) = pending.pop() {
         let Some(&part) = parts.get(matched) else {
             call.watch(&folder.join(path.parent().unwrap_or(&path)));
-            found.extend(fs::symlink_metadata(folder.join(&path)).is_ok().then_some(path));
+            found.extend(call.host().has_entry(&folder.join(&path)).then_some(path));
             continue;
         };
         if glob::is_literal(part) {
@@ -65,16 +64,15 @@ fn search(call: &Call, folder: &Path, pattern: &str) -> Outcome<Vec<PathBuf>> {
         limits::spend(STEPS_PER_FOLDER)?;
         call.watch(&folder.join(&path));
         let is_last = matched + 1 == parts.len();
-        for entry in fs::read_dir(folder.join(&path)).into_iter().flatten().flatten() {
-            let name = entry.file_name();
+        for name in call.host().list(&folder.join(&path)).unwrap_or_default() {
             if part != "**" {
                 if glob::matches(part, &name.to_string_lossy()).map_err(reported)? {
                     pending.push((path.join(name), matched + 1));
                 }
                 continue;
             }
-            match fs::metadata(entry.path()) {
-                Ok(target) if target.is_dir() => pending.push((path.join(name), matched)),
+            match call.host().metadata(&folder.join(&path).join(&name)) {
+                Ok(target) if target.kind == Kind::Folder => pending.push((path.join(name), matched)),
                 Ok(_) if is_last => found.push(path.join(name)),
                 _ => {}
             }

@@ -1,9 +1,9 @@
 //! `templatefile` and `templatestring`.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::read;
-use crate::diagnostic::{Diagnostic, Errors, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
 use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Shape, any, string};
 use crate::eval::trace::Trace;
 use crate::eval::{Callee, Environment, Scope};
@@ -45,7 +45,7 @@ fn from_string(call: &Call) -> Outcome {
         .map_err(|_| CallError::call(format!("must give a string, but the template gives {}", result.phrase())))
 }
 
-fn render(call: &Call, source: &Rc<Source>, reads_files: bool) -> Outcome {
+fn render(call: &Call, source: &Arc<Source>, reads_files: bool) -> Outcome {
     let template = syntax::parse_template(source)?;
     let variables = call.args[1].entries().ok_or_else(|| call.wrong_type(1, "a map or an object"))?;
     if let Some((name, _)) = variables.iter().find(|(name, _)| !is_identifier(name)) {
@@ -77,7 +77,10 @@ impl Scope for Variables<'_> {
         let name = reference.root;
         self.values.get(name).map(|value| (value.clone(), 0)).ok_or_else(|| {
             let given = self.values.entries().unwrap_or_default().iter().map(|(name, _)| name.as_str());
-            let error = Diagnostic::error(format!("the template uses `{name}`, which is not among its variables"));
+            let error = Diagnostic::error(
+                Code::Undeclared,
+                format!("the template uses `{name}`, which is not among its variables"),
+            );
             error
                 .at(root.clone())
                 .hint("pass it in the second argument, or write `$${` for a plain `${`")
@@ -97,7 +100,7 @@ impl Scope for Variables<'_> {
             }
             _ => return Ok(callee),
         };
-        Err(Diagnostic::error(format!("{refusal} `{name}`")).at(span()))
+        Err(Diagnostic::error(Code::NotAllowedHere, format!("{refusal} `{name}`")).at(span()))
     }
 
     fn watch(&self, path: &std::path::Path) {

@@ -2,7 +2,7 @@
 
 mod write;
 
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::eval::Constant;
 use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Shape, any, string};
 use crate::syntax;
@@ -32,7 +32,7 @@ pub const FUNCTIONS: &[Function] = &[
 fn decode_tfvars(call: &Call) -> Outcome {
     let body = syntax::parse_body(&Source::new("<tfvars>", call.text(0)))?;
     if let Some(block) = body.blocks.first() {
-        let error = Diagnostic::error(format!("tfvars text cannot hold a `{}` block", block.kind));
+        let error = Diagnostic::error(Code::Argument, format!("tfvars text cannot hold a `{}` block", block.kind));
         return Err(error.at(block.header.clone()).hint("write `name = value`").into());
     }
     let scope = Constant { place: "tfvars text" };

@@ -16,7 +16,7 @@ pub fn replace_all(pattern: &Pattern, text: &str, replacement: &str) -> Result<S
     let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
     for found in pattern.matches(text) {
         let Some(whole) = found.get_match() else { break };
-        limits::spend(0)?;
+        limits::check_cancellation()?;
         out.push_str(&text[copied..whole.start()]);
         copied = whole.end();
         for part in &parts {

@@ -74,7 +74,7 @@ fn field(verb: &str, timestamp: &Timestamp) -> Option<String> {
 
 fn unknown_verb(verb: &str, letter: char) -> CallError {
     const LONGEST_VERB: usize = 5;
-    let sample = Timestamp::now();
+    let sample = Timestamp::at(0);
     let runs = (1..=LONGEST_VERB).map(|count| letter.to_string().repeat(count));
     let verbs: Vec<String> = runs.filter(|run| field(run, &sample).is_some()).collect();
     let advice = if verbs.is_empty() {

@@ -4,8 +4,6 @@ mod duration;
 mod layout;
 mod timestamp;
 
-use std::sync::LazyLock;
-
 use self::timestamp::{Grammar, Timestamp};
 use crate::eval::function::{Call, CallError, Function, Outcome, Shape, string};
 use crate::value::text::excerpt;
@@ -65,11 +63,18 @@ fn compare(call: &Call) -> Outcome {
 
 fn current_time(call: &Call) -> Outcome {
     let is_known = !call.environment().is_planning;
-    Ok(if is_known { Value::string(Timestamp::now().to_string()) } else { Value::unknown(Type::String) })
+    Ok(if is_known {
+        Value::string(Timestamp::at(call.host().now()).to_string())
+    } else {
+        Value::unknown(Type::String)
+    })
 }
 
 fn plan_time(call: &Call) -> Outcome {
-    static FIRST_ASKED: LazyLock<String> = LazyLock::new(|| Timestamp::now().to_string());
     let is_known = call.environment().is_planning;
-    Ok(if is_known { Value::string(FIRST_ASKED.as_str()) } else { Value::unknown(Type::String) })
+    Ok(if is_known {
+        Value::string(Timestamp::at(call.environment().planned_at).to_string())
+    } else {
+        Value::unknown(Type::String)
+    })
 }

@@ -1,7 +1,6 @@
 //! RFC 3339 timestamps. They are read here because the libraries also take `t`, a space and leap seconds.
 
 use std::fmt;
-use std::time::SystemTime;
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, TimeDelta, Timelike};
 use nom::branch::alt;
@@ -24,8 +23,7 @@ pub struct Timestamp {
 }
 
 impl Timestamp {
-    pub fn now() -> Self {
-        let seconds = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs() as i64);
+    pub fn at(seconds: i64) -> Self {
         Self { local: DateTime::from_timestamp(seconds, 0).unwrap_or_default().naive_utc(), offset_minutes: 0 }
     }
 

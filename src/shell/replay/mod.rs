@@ -5,7 +5,7 @@ mod transcript;
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use play::play_lesson;
 use similar::TextDiff;
@@ -16,7 +16,7 @@ use super::flags::Invocation;
 use super::output::Output;
 use super::style::{ADDED, FAINT, Look, REMOVED, escaped};
 use crate::config::unreadable;
-use crate::diagnostic::{Diagnostic, Errors, Source};
+use crate::diagnostic::{Code, Diagnostic, Errors, Source};
 use crate::session::{Entries, Options, Session, lesson};
 
 /// Tells whether every answer is as written, or has been rewritten.
@@ -24,10 +24,10 @@ pub fn run(invocation: &Invocation, output: &mut Output) -> Result<bool, Failure
     let options = session_options(invocation)?;
     if invocation.is_set("step") {
         if invocation.is_set("update") {
-            return Err(Diagnostic::error("-step and -update cannot be used together").into());
+            return Err(Diagnostic::error(Code::Usage, "-step and -update cannot be used together").into());
         }
         if !io::stdin().is_terminal() {
-            return Err(Diagnostic::error("-step waits for keys, so it needs a terminal").into());
+            return Err(Diagnostic::error(Code::Usage, "-step waits for keys, so it needs a terminal").into());
         }
         let sources = invocation.files.iter().map(|name| read(name)).collect::<Result<Vec<_>, _>>()?;
         return play::step_through(&sources, &options, output).map(|()| true);
@@ -47,14 +47,18 @@ fn session_options(invocation: &Invocation) -> Result<Options, Diagnostic> {
     let given = |flags: &[&'static str]| flags.iter().copied().find(|flag| invocation.value(flag).is_some());
     let mut options = invocation.options()?;
     if invocation.files.is_empty() {
-        return Err(Diagnostic::error("`replay` needs a transcript").hint("name a file, or the number of a lesson"));
+        return Err(Diagnostic::error(Code::Usage, "`replay` needs a transcript")
+            .hint("name a file, or the number of a lesson"));
     }
     if let Some(flag) = given(&["e", "scope"]) {
-        return Err(Diagnostic::error(format!("`replay` takes no -{flag}")).hint("write an entry in the transcript"));
+        return Err(Diagnostic::error(Code::Usage, format!("`replay` takes no -{flag}"))
+            .hint("write an entry in the transcript"));
     }
     if invocation.value("chdir").is_none() {
         if let Some(flag) = given(&["var", "var-file", "state", "schema"]) {
-            return Err(Diagnostic::error(format!("with `replay`, -{flag} needs a folder")).hint("add `-chdir .`"));
+            return Err(
+                Diagnostic::error(Code::Usage, format!("with `replay`, -{flag} needs a folder")).hint("add `-chdir .`")
+            );
         }
         options.folder = None;
     }
@@ -62,12 +66,13 @@ fn session_options(invocation: &Invocation) -> Result<Options, Diagnostic> {
 }
 
 /// A file, or else the built-in lesson with this number.
-fn read(name: &str) -> Result<Rc<Source>, Diagnostic> {
+fn read(name: &str) -> Result<Arc<Source>, Diagnostic> {
     match lesson(name).filter(|_| !Path::new(name).exists()) {
         Some(text) => Ok(Source::new(format!("lesson {name}"), text)),
-        None => {
-            Ok(Source::new(name, crate::config::read_text(name.as_ref()).map_err(|error| unreadable(name, &error))?))
-        }
+        None => Ok(Source::new(
+            name,
+            crate::config::read_text(&crate::host::Native, name.as_ref()).map_err(|error| unreadable(name, &error))?,
+        )),
     }
 }
 
@@ -83,7 +88,8 @@ fn check(name: &str, options: &Options, updates: bool, output: &mut Output) -> R
     let verdict = if agrees {
         "every answer is as written"
     } else if updates {
-        std::fs::write(name, replayed).map_err(|error| Diagnostic::error(format!("cannot write {name}: {error}")))?;
+        std::fs::write(name, replayed)
+            .map_err(|error| Diagnostic::error(Code::Unwritable, format!("cannot write {name}: {error}")))?;
         "updated"
     } else {
         show_difference(&source, &replayed, output)?;

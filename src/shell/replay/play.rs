@@ -1,7 +1,7 @@
 //! Shows a transcript with live answers: all at once, or a key at a time.
 
 use std::io;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::transcript::{Step, Transcript};
 use super::{open, response};
@@ -17,7 +17,13 @@ use crate::syntax::without_mark;
 pub fn play_lesson(text: &str, output: &mut Output) -> io::Result<()> {
     let source = Source::new("the lesson", text);
     let mut play = || {
-        let (transcript, mut session) = (Transcript::parse(&source)?, open(&Options::without_folder())?);
+        let (transcript, mut session) = (
+            Transcript::parse(&source)?,
+            open(&Options {
+                cancellation: Some(crate::shell::interrupt::INTERRUPT.clone()),
+                ..Options::without_folder()
+            })?,
+        );
         Ok(play(&transcript, &mut session, output, |text, output| narrate(text, output).map(|()| Key::Other))?)
     };
     match play() {
@@ -28,7 +34,7 @@ pub fn play_lesson(text: &str, output: &mut Output) -> io::Result<()> {
 }
 
 /// Plays each transcript a key at a time, and leaves the last one's session at a live prompt.
-pub fn step_through(sources: &[Rc<Source>], options: &Options, output: &mut Output) -> Result<(), Failure> {
+pub fn step_through(sources: &[Arc<Source>], options: &Options, output: &mut Output) -> Result<(), Failure> {
     let transcripts = sources.iter().map(Transcript::parse).collect::<Result<Vec<_>, _>>()?;
     terminal::catch_interrupts()?;
     let (held, mut last) = (Keyboard::hold()?, None);

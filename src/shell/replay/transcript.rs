@@ -1,6 +1,8 @@
 //! The text form of a lesson, which `docs/lessons.md` promises to keep reading.
 
-use crate::diagnostic::{Diagnostic, Range, Source};
+use std::sync::Arc;
+
+use crate::diagnostic::{Code, Diagnostic, Range, Source};
 use crate::syntax::without_mark;
 
 const ESCAPE: char = '\\';
@@ -24,7 +26,7 @@ pub struct Step<'a> {
 }
 
 impl<'a> Transcript<'a> {
-    pub fn parse(source: &'a std::rc::Rc<Source>) -> Result<Self, Diagnostic> {
+    pub fn parse(source: &'a Arc<Source>) -> Result<Self, Diagnostic> {
         let (text, body) = (source.text.as_str(), without_mark(&source.text));
         let lines: Vec<&str> = body.lines().collect();
         let mut starts = vec![text.len() - body.len()];
@@ -33,7 +35,7 @@ impl<'a> Transcript<'a> {
         while let Some(line) = lines.get(at) {
             let Some(first) = marked(line, '>') else {
                 if marked(line, '#').is_none() && !line.trim().is_empty() {
-                    let error = Diagnostic::error("this line is not narration, and follows no entry");
+                    let error = Diagnostic::error(Code::Transcript, "this line is not narration, and follows no entry");
                     let error = error.at(source.span(Range::new(starts[at], starts[at] + line.len())));
                     return Err(error.hint("narration starts with `# `, an entry with `> `, its other lines with `. `"));
                 }
@@ -51,7 +53,8 @@ impl<'a> Transcript<'a> {
             read_to = end;
         }
         if steps.is_empty() {
-            return Err(Diagnostic::error(format!("{} has no entries", source.name)).hint("an entry starts with `> `"));
+            return Err(Diagnostic::error(Code::Transcript, format!("{} has no entries", source.name))
+                .hint("an entry starts with `> `"));
         }
         Ok(Self { steps, ending: &text[read_to..] })
     }

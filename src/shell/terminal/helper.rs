@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::Ordering;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
@@ -14,8 +13,8 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 
 use super::hints::Below;
 use super::keyboard::screen_size;
-use crate::limits::INTERRUPTED;
 use crate::session::{Cursor, Entries, Session};
+use crate::shell::interrupt::INTERRUPT;
 use crate::shell::style::{Look, coloured_entry};
 
 /// Ctrl-C is only a key while the editor runs, so a slow value has to be given up without it.
@@ -66,7 +65,7 @@ fn within<T>(time: Duration, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|threads| {
         threads.spawn(move || {
             if finished.recv_timeout(time) == Err(RecvTimeoutError::Timeout) {
-                INTERRUPTED.store(true, Ordering::Relaxed);
+                INTERRUPT.cancel();
             }
         });
         let _running = running;

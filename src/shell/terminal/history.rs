@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 pub struct History {
     /// `None` if there is no data folder, or once writing there has failed.
@@ -30,7 +30,8 @@ impl History {
     pub fn save(&mut self, entry: &str) -> Result<(), Diagnostic> {
         let Some(path) = self.path.take_if(|_| !entry.is_empty() && entry != self.last_saved) else { return Ok(()) };
         append(&path, entry).map_err(|error| {
-            Diagnostic::warning("the history will not be saved").note(format!("{}: {error}", path.display()))
+            Diagnostic::warning(Code::Unwritable, "the history will not be saved")
+                .note(format!("{}: {error}", path.display()))
         })?;
         (self.path, self.last_saved) = (Some(path), entry.to_owned());
         Ok(())

@@ -72,7 +72,6 @@ mod system {
 #[cfg(not(unix))]
 mod system {
     use std::io;
-    use std::sync::atomic::Ordering;
 
     use super::{Key, USUAL_SIZE};
 
@@ -88,7 +87,7 @@ mod system {
     pub fn wait_for_key(ready: impl FnOnce() -> io::Result<()>) -> io::Result<Key> {
         ready()?;
         Ok(match io::stdin().read_line(&mut String::new())? {
-            _ if crate::limits::INTERRUPTED.load(Ordering::Relaxed) => Key::Interrupt,
+            _ if crate::shell::interrupt::INTERRUPT.is_cancelled() => Key::Interrupt,
             0 => Key::End,
             _ => Key::Other,
         })

@@ -8,7 +8,6 @@ mod reader;
 
 use std::cell::RefCell;
 use std::io;
-use std::sync::atomic::Ordering;
 
 use history::History;
 pub use keyboard::{Key, Keyboard, screen_size, wait_for_key};
@@ -17,9 +16,9 @@ use reader::{Input, Reader};
 use super::output::Output;
 use super::replay;
 use super::style::{FAINT, escaped};
-use crate::diagnostic::Diagnostic;
-use crate::limits::INTERRUPTED;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::session::{Entries, Request, Session};
+use crate::shell::interrupt::INTERRUPT;
 
 pub const GREETING: &str =
     concat!("tfsh ", env!("CARGO_PKG_VERSION"), ". Tab completes, :help and :lessons explain, Ctrl-D leaves.");
@@ -35,7 +34,7 @@ pub fn run(session: &mut Session, output: &mut Output, greeting: &str) -> io::Re
             Input::Text(text) => text,
             Input::Cleared => continue,
             Input::NotText => {
-                output.complain(&Diagnostic::error("the terminal sent text that is not UTF-8"));
+                output.complain(&Diagnostic::error(Code::Unreadable, "the terminal sent text that is not UTF-8"));
                 continue;
             }
             Input::End => return Ok(()),
@@ -48,7 +47,7 @@ pub fn run(session: &mut Session, output: &mut Output, greeting: &str) -> io::Re
 
 /// From here on Ctrl-C cuts an evaluation short, rather than ending the process.
 pub fn catch_interrupts() -> io::Result<()> {
-    signal_hook::flag::register(signal_hook::consts::SIGINT, INTERRUPTED.clone()).map(drop)
+    signal_hook::flag::register(signal_hook::consts::SIGINT, INTERRUPT.0.clone()).map(drop)
 }
 
 /// Runs one entry, or several that were pasted together. Tells whether the console stays open.
@@ -67,7 +66,7 @@ fn run_text(text: &str, session: &mut Session, output: &mut Output, history: &mu
         output.flush()?;
         stays_open = reply.request != Some(Request::Quit);
         done += usize::from(stays_open);
-        if !stays_open || INTERRUPTED.load(Ordering::Relaxed) {
+        if !stays_open || INTERRUPT.is_cancelled() {
             break;
         }
     }

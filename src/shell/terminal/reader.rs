@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::Ordering;
 
 use rustyline::config::BellStyle;
 use rustyline::error::ReadlineError;
@@ -11,8 +10,8 @@ use rustyline::{Behavior, Cmd, CompletionType, Config, Editor, KeyCode, KeyEvent
 
 use super::Keyboard;
 use super::helper::Helper;
-use crate::limits::INTERRUPTED;
 use crate::session::{Entries, Session};
+use crate::shell::interrupt::INTERRUPT;
 use crate::shell::style::{Look, STRONG, is_dumb_terminal};
 
 pub enum Input {
@@ -82,13 +81,13 @@ fn read_plainly(prompt: &str) -> rustyline::Result<String> {
     let mut text = String::new();
     loop {
         io::stderr().write_all(if text.is_empty() { prompt } else { ". " }.as_bytes())?;
-        INTERRUPTED.store(false, Ordering::Relaxed);
+        INTERRUPT.reset();
         let mut line = String::new();
         if io::stdin().read_line(&mut line)? == 0 {
             return Err(ReadlineError::Eof);
         }
         // After Ctrl-C the terminal has dropped its own line, and the earlier ones go too.
-        text = if INTERRUPTED.load(Ordering::Relaxed) { line } else { text + &line };
+        text = if INTERRUPT.is_cancelled() { line } else { text + &line };
         if Entries::is_complete(&text) {
             return Ok(text);
         }

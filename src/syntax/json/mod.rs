@@ -2,21 +2,21 @@
 
 mod text;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use text::{Key, Node, NodeKind};
 
 use super::body::no_repeats;
 use super::{Argument, Block, Body, Expr, Formula, Kind, Layout, Strings, expression_in, template_in};
-use crate::diagnostic::{Diagnostic, Range, Source};
+use crate::diagnostic::{Code, Diagnostic, Range, Source};
 use crate::value::{Text, Value};
 
-pub fn parse_json_body(source: &Rc<Source>, layout: &Layout) -> Result<Body, Diagnostic> {
+pub fn parse_json_body(source: &Arc<Source>, layout: &Layout) -> Result<Body, Diagnostic> {
     let root = text::parse(&source.whole())?;
     match root.kind {
         NodeKind::Object(_) => Reader { source }.body(&root, layout),
         NodeKind::Array(_) if !layout.blocks.is_empty() => Reader { source }.body(&root, layout),
-        _ => Err(Diagnostic::error("this file must hold a JSON object").at(source.span(root.range))),
+        _ => Err(Diagnostic::error(Code::Syntax, "this file must hold a JSON object").at(source.span(root.range))),
     }
 }
 
@@ -29,7 +29,7 @@ pub fn json_argument_as_blocks(argument: &Argument, layout: &Layout) -> Result<V
 }
 
 struct Reader<'a> {
-    source: &'a Rc<Source>,
+    source: &'a Arc<Source>,
 }
 
 impl Reader<'_> {
@@ -40,7 +40,10 @@ impl Reader<'_> {
             match &object.kind {
                 NodeKind::Object(more) => members.extend(more),
                 NodeKind::Plain(Value::Null(_)) => {}
-                _ => return Err(Diagnostic::error("expected a JSON object here").at(self.source.span(object.range))),
+                _ => {
+                    return Err(Diagnostic::error(Code::Syntax, "expected a JSON object here")
+                        .at(self.source.span(object.range)));
+                }
             }
             Ok(members)
         })
@@ -74,7 +77,7 @@ impl Reader<'_> {
             let members = self.members(node)?;
             if members.is_empty() {
                 let summary = format!("a `{}` block needs a label, as a key of this object", kind.name);
-                return Err(Diagnostic::error(summary).at(self.source.span(node.range)));
+                return Err(Diagnostic::error(Code::Syntax, summary).at(self.source.span(node.range)));
             }
             let mut members = members.into_iter();
             return members

@@ -1,6 +1,6 @@
 //! Why a conversion failed, and how to say so.
 
-use crate::diagnostic::{Diagnostic, Span, nearest, plural};
+use crate::diagnostic::{Code, Diagnostic, Span, nearest, plural};
 use crate::limits::Limit;
 use crate::value::text::{excerpt, quoted};
 use crate::value::{Path, Step, Text, Type, Value};
@@ -108,10 +108,19 @@ impl Mismatch {
         let error = match () {
             () if let Problem::TooLarge(limit) = self.problem => limit.into(),
             () if self.problem == Problem::OutOfRange => Limit::Exponent.into(),
-            () if self.path_is_cut => Diagnostic::error(format!("part of {subject} needs {needed}, but it {fault}")),
-            () if path.is_empty() => Diagnostic::error(format!("{subject} needs {needed}, but this {fault}")),
-            () if is_address => Diagnostic::error(format!("{subject}{path} needs {needed}, but it {fault}")),
-            () => Diagnostic::error(format!("{subject} needs {needed} at {path}, but that element {fault}")),
+            () if self.path_is_cut => {
+                Diagnostic::error(Code::Conversion, format!("part of {subject} needs {needed}, but it {fault}"))
+            }
+            () if path.is_empty() => {
+                Diagnostic::error(Code::Conversion, format!("{subject} needs {needed}, but this {fault}"))
+            }
+            () if is_address => {
+                Diagnostic::error(Code::Conversion, format!("{subject}{path} needs {needed}, but it {fault}"))
+            }
+            () => Diagnostic::error(
+                Code::Conversion,
+                format!("{subject} needs {needed} at {path}, but that element {fault}"),
+            ),
         };
         let error = match self.hint(span.as_ref()) {
             Some(hint) => error.hint(hint),

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::de::StrRead;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, Limit};
 use crate::value::text::{excerpt, normalized};
 use crate::value::{Number, NumberError, Text, Value};
@@ -37,7 +37,7 @@ impl From<Failure> for Diagnostic {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::Limit(limit) => limit.into(),
-            Failure::Syntax(error) => Diagnostic::error(format!("this is not valid JSON: {error}")),
+            Failure::Syntax(error) => Diagnostic::error(Code::Argument, format!("this is not valid JSON: {error}")),
         }
     }
 }

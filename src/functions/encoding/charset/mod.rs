@@ -4,7 +4,7 @@ mod codec;
 mod names;
 
 use super::base64;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::function::{Call, CallError, Function, Outcome, Shape, string};
 use crate::limits;
 use crate::value::Value;
@@ -43,7 +43,9 @@ fn decode(call: &Call) -> Outcome {
 fn charset(call: &Call) -> Outcome<Charset> {
     let name = call.text(1).trim();
     if name.eq_ignore_ascii_case("HZ-GB-2312") {
-        return Err(Diagnostic::fatal("tfsh lacks the encoding HZ-GB-2312, which Terraform has").into());
+        return Err(
+            Diagnostic::fatal(Code::Unsupported, "tfsh lacks the encoding HZ-GB-2312, which Terraform has").into()
+        );
     }
     names::find(name).ok_or_else(|| {
         let examples = r#"such as "UTF-8", "UTF-16LE" or "windows-1252""#;

@@ -1,5 +1,7 @@
 //! A safe face for libyaml's parser: text in, events out.
 
+#![expect(unsafe_code, reason = "the library has the interface of its C original")]
+
 use std::ffi::CStr;
 use std::mem::MaybeUninit;
 use std::ops::Range;

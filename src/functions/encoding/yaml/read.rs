@@ -38,7 +38,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn node(&mut self, event: Event, depth: usize) -> Outcome {
-        limits::check_depth(depth).and(limits::spend(0))?;
+        limits::check_depth(depth).and(limits::check_cancellation())?;
         if let (Kind::Alias, Some(name)) = (&event.kind, &event.anchor) {
             return self.alias(name, event.line);
         }
