@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use memchr::{memchr, memrchr};
 
+use super::outcome::Status;
 use super::output::Output;
 use crate::config::unreadable;
 use crate::diagnostic::{Diagnostic, Source};
@@ -28,8 +29,8 @@ impl<'a> Batch<'a> {
         Self { session, output, keeps_going, held: prints_last_only.then(blank_answer) }
     }
 
-    pub fn run_text(&mut self, name: &str, text: &str) -> Step {
-        for entry in Entries::split(name, text) {
+    pub fn run_texts<'t>(&mut self, texts: impl Iterator<Item = &'t str>) -> Step {
+        for entry in texts.flat_map(|text| Entries::split("<-e>", text)) {
             if self.run_entry(&entry)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
@@ -110,26 +111,27 @@ impl<'a> Batch<'a> {
 
     fn note_errors(&mut self, errors: &[Diagnostic]) -> Step {
         self.output.report(errors)?;
-        self.output.has_failed |= !errors.is_empty();
+        if !errors.is_empty() {
+            self.output.status = Status::Failed;
+        }
         Ok(if errors.is_empty() || self.keeps_going { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     }
 
-    pub fn give_up(&mut self, error: Diagnostic) -> Step {
+    fn give_up(&mut self, error: Diagnostic) -> Step {
         self.keeps_going = false;
         self.note_errors(&[error])
     }
 
-    /// Ends the run, and tells whether all went well.
-    pub fn finish(mut self) -> io::Result<bool> {
-        if !self.output.has_failed || self.keeps_going {
+    pub fn finish(mut self) -> io::Result<Status> {
+        if self.output.status == Status::Success || self.keeps_going {
             let (errors, warnings) = self.session.unclaimed_inputs();
             self.output.report(&warnings)?;
             let _ = self.note_errors(&errors.0)?;
         }
-        if !self.output.has_failed || self.keeps_going {
+        if self.output.status == Status::Success || self.keeps_going {
             self.held.iter().flatten().try_for_each(|answer| self.output.answer(answer))?;
         }
-        Ok(!self.output.has_failed)
+        Ok(self.output.status)
     }
 }
 

@@ -1,205 +1,155 @@
-//! The command line, in Terraform's style: each flag takes one dash or two.
+//! The table of flags, and the struct that they are read into.
 
-use std::ffi::OsString;
-
-use clap::error::{ContextKind, ErrorKind};
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-
+use crate::config::Given;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::session::{Format, Options};
 
-struct Flag {
-    name: &'static str,
-    /// What its value is called. Empty for a switch.
-    value: &'static str,
-    summary: &'static str,
+use super::interrupt::INTERRUPT;
+
+/// What the command line asks for.
+#[derive(Clone, Debug, Default)]
+pub struct Flags {
+    /// The arguments that are not flags, after the subcommand.
+    pub operands: Vec<String>,
+    pub entries: Vec<String>,
+    /// `-var` and `-var-file`, in their order.
+    pub variables: Vec<VariableFlag>,
+    pub chdir: Option<String>,
+    pub plan: bool,
+    pub state: Option<String>,
+    pub schema: Option<String>,
+    pub scope: Option<String>,
+    pub json: bool,
+    pub partial: bool,
+    pub raw: bool,
+    pub keep_going: bool,
+    pub update: bool,
+    pub step: bool,
+    pub subcommand: bool,
+    pub no_color: bool,
+    pub help: bool,
+    pub version: bool,
 }
 
-const fn flag(name: &'static str, value: &'static str, summary: &'static str) -> Flag {
-    Flag { name, value, summary }
+#[derive(Clone, Debug)]
+pub enum VariableFlag {
+    Assignment(String),
+    File(String),
 }
 
-const FLAGS: &[Flag] = &[
-    flag("e", "EXPR", "run this entry instead of reading input; repeatable"),
-    flag("var", "NAME=VALUE", "set a variable; repeatable"),
-    flag("var-file", "FILE", "set variables from a tfvars file; repeatable"),
-    flag("chdir", "FOLDER", "work in this folder"),
-    flag("plan", "", "make resources follow the configuration, not the state"),
-    flag("state", "FILE", "read this state, which may be a pipe"),
-    flag("schema", "FILE", "read the output of `terraform providers schema -json`"),
-    flag("scope", "ADDRESS", "start inside a module or resource instance"),
-    flag("json", "", "print each answer as one line of JSON"),
-    flag("partial", "", "with -json, write unknown and sensitive parts as null"),
-    flag("raw", "", "print a string, number or bool as bare text"),
-    flag("keep-going", "", "go on after an error, and end with status 1"),
-    flag("update", "", "with replay, rewrite the answers that differ"),
-    flag("step", "", "with replay, wait for a key before each entry"),
-    flag("no-color", "", "use no colour; so does setting NO_COLOR"),
-    flag("input", "", "accepted for Terraform's sake, and ignored"),
-    flag("compact-warnings", "", "accepted for Terraform's sake, and ignored"),
-    flag("help", "", "print this text"),
-    flag("version", "", "print the version"),
+#[rustfmt::skip]
+pub const FLAGS: &[Flag] = &[
+    valued("e", "EXPR", "run this entry instead of reading input; repeatable", |flags, entry| flags.entries.push(entry)),
+    valued("var", "NAME=VALUE", "set a variable; repeatable", |flags, text| flags.variables.push(VariableFlag::Assignment(text))),
+    valued("var-file", "FILE", "set variables from a tfvars file; repeatable", |flags, path| flags.variables.push(VariableFlag::File(path))),
+    valued("chdir", "FOLDER", "work in this folder", |flags, path| flags.chdir = Some(path)),
+    switch("plan", "make resources follow the configuration, not the state", |flags, on| flags.plan = on),
+    valued("state", "FILE", "read this state, which may be a pipe", |flags, path| flags.state = Some(path)),
+    valued("schema", "FILE", "read the output of `terraform providers schema -json`", |flags, path| flags.schema = Some(path)),
+    valued("scope", "ADDRESS", "start inside a module or resource instance", |flags, address| flags.scope = Some(address)),
+    switch("json", "print each answer as one line of JSON", |flags, on| flags.json = on),
+    switch("partial", "with -json, write unknown and sensitive parts as null", |flags, on| flags.partial = on),
+    switch("raw", "print a string, number or bool as bare text", |flags, on| flags.raw = on),
+    switch("keep-going", "go on after an error, and end with status 1", |flags, on| flags.keep_going = on),
+    switch("update", "with replay, rewrite the answers that differ", |flags, on| flags.update = on),
+    switch("step", "with replay, wait for a key before each entry", |flags, on| flags.step = on),
+    switch("subcommand", "run the subcommand, even if a script has its name", |flags, on| flags.subcommand = on),
+    switch("no-color", "use no colour; so does setting NO_COLOR", |flags, on| flags.no_color = on),
+    switch("input", "accepted for Terraform's sake, and ignored", |_, _| {}),
+    switch("compact-warnings", "accepted for Terraform's sake, and ignored", |_, _| {}),
+    switch("help", "print this text", |flags, on| flags.help = on),
+    switch("version", "print the version", |flags, on| flags.version = on),
 ];
 
-const USAGE: &str = "\
-tfsh is a console for Terraform's expression language.
+/// The flags that every subcommand takes.
+pub const GENERAL: &[&str] = &["chdir", "subcommand", "no-color", "input", "compact-warnings", "help", "version"];
+/// The flags that give root variables their values.
+pub const VARIABLES: &[&str] = &["var", "var-file"];
+/// The flags that say where resources get their attributes.
+pub const OBJECTS: &[&str] = &["plan", "state", "schema"];
+/// The flags that choose the form of answers.
+pub const FORMATS: &[&str] = &["json", "partial", "raw"];
 
-Usage:
-  tfsh [FLAGS] [SCRIPT]    prompt, or run piped input or a script
-  tfsh console [FLAGS]     the same, but piped it prints only the last answer
-  tfsh check [FLAGS]       evaluate the whole folder, and report every error
-  tfsh replay FILE...      run transcripts, and show where answers differ
-";
-
-pub fn help() -> String {
-    let line = |flag: &Flag| format!("\n  {:18} {}", format!("-{} {}", flag.name, flag.value), flag.summary);
-    format!(
-        "{USAGE}\nFlags, with one dash or two:{}\n\nAt the prompt, `:help` lists the commands.",
-        FLAGS.iter().map(line).collect::<String>()
-    )
+pub struct Flag {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub kind: FlagKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subcommand {
-    Shell,
-    Console,
-    Check,
-    Replay,
+#[derive(Clone, Copy)]
+pub enum FlagKind {
+    Switch(fn(&mut Flags, bool)),
+    Valued { placeholder: &'static str, set: fn(&mut Flags, String) },
 }
 
-pub struct Invocation {
-    pub subcommand: Subcommand,
-    /// The arguments that are not flags, after the subcommand.
-    pub files: Vec<String>,
-    /// `None` if there are no arguments, which spares building the parser.
-    matches: Option<ArgMatches>,
+const fn switch(name: &'static str, summary: &'static str, set: fn(&mut Flags, bool)) -> Flag {
+    Flag { name, summary, kind: FlagKind::Switch(set) }
 }
 
-impl Invocation {
-    pub fn from_process() -> Result<Self, Diagnostic> {
-        let not_text = |_: OsString| Diagnostic::error(Code::Usage, "an argument is not UTF-8 text");
-        let mut arguments = Vec::new();
-        for name in ["TF_CLI_ARGS_console", "TF_CLI_ARGS"] {
-            let words = std::env::var(name).map_or(Ok(Vec::new()), |text| shell_words::split(&text));
-            arguments.extend(words.map_err(|error| {
-                Diagnostic::error(Code::Usage, format!("cannot split {name} into arguments: {error}"))
-            })?);
+const fn valued(
+    name: &'static str,
+    placeholder: &'static str,
+    summary: &'static str,
+    set: fn(&mut Flags, String),
+) -> Flag {
+    Flag { name, summary, kind: FlagKind::Valued { placeholder, set } }
+}
+
+impl Flag {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        FLAGS.iter().find(|flag| flag.name == name)
+    }
+
+    /// What its value is called, unless it is a switch.
+    pub fn placeholder(&self) -> Option<&'static str> {
+        match self.kind {
+            FlagKind::Switch(_) => None,
+            FlagKind::Valued { placeholder, .. } => Some(placeholder),
         }
-        for argument in std::env::args_os().skip(1) {
-            arguments.push(argument.into_string().map_err(not_text)?);
-        }
-        if arguments.is_empty() {
-            return Ok(Self { subcommand: Subcommand::Shell, files: Vec::new(), matches: None });
-        }
-        let matches = parser().try_get_matches_from(with_two_dashes(arguments)).map_err(|error| usage_error(&error))?;
-        let mut files: Vec<String> = matches.get_many("files").into_iter().flatten().cloned().collect();
-        let subcommand = match files.first().map(String::as_str) {
-            Some("console") => Subcommand::Console,
-            Some("check") => Subcommand::Check,
-            Some("replay") => Subcommand::Replay,
-            _ => Subcommand::Shell,
-        };
-        files.drain(..usize::from(subcommand != Subcommand::Shell));
-        Ok(Self { subcommand, files, matches: Some(matches) })
     }
+}
 
-    pub fn is_set(&self, switch: &str) -> bool {
-        self.matches.as_ref().and_then(|matches| matches.get_one(switch)).copied().unwrap_or(false)
-    }
-
-    pub fn values(&self, flag: &str) -> impl Iterator<Item = &String> {
-        self.matches.as_ref().and_then(|matches| matches.get_many(flag)).into_iter().flatten()
-    }
-
-    pub fn value(&self, flag: &str) -> Option<&String> {
-        self.values(flag).last()
-    }
-
+impl Flags {
+    /// What a session starts from, by these flags and the process's environment.
     pub fn options(&self) -> Result<Options, Diagnostic> {
-        let mut options = Options::new(self.value("chdir").map_or(".", String::as_str)).plan(self.is_set("plan"));
+        let mut options = Options::new(self.chdir.as_deref().unwrap_or(".")).plan(self.plan);
         for (name, value) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"TF_")) {
             let name = name.to_string_lossy();
-            options = options.env(
-                &*name,
-                value.into_string().map_err(|_| Diagnostic::error(Code::Usage, format!("{name} is not UTF-8 text")))?,
-            );
+            options = options.env(&*name, value.into_string().map_err(|_| usage(format!("{name} is not UTF-8 text")))?);
         }
-        let positioned = |flag: &'static str| {
-            let positions = self.matches.as_ref().and_then(|matches| matches.indices_of(flag));
-            positions.into_iter().flatten().zip(self.values(flag)).map(move |(at, value)| (at, flag, value))
-        };
-        let mut given: Vec<_> = positioned("var").chain(positioned("var-file")).collect();
-        given.sort();
-        for (_, flag, value) in given {
-            options = match (flag, value.split_once('=')) {
-                ("var-file", _) => options.var_file(value),
-                (_, Some((name, text))) if name.trim() == name => options.var(name, text),
-                // The text is not repeated, as it may be a secret.
-                _ => return Err(Diagnostic::error(Code::Usage, "-var takes NAME=VALUE, with no space before the `=`")),
-            };
-        }
-        options.cancellation = Some(super::interrupt::INTERRUPT.clone());
-        options.surroundings.state = self.value("state").cloned();
-        options.surroundings.schema = self.value("schema").cloned();
-        options.format = match (self.is_set("json"), self.is_set("raw"), self.is_set("partial")) {
-            (true, true, _) => return Err(Diagnostic::error(Code::Usage, "-json and -raw cannot be used together")),
-            (true, _, is_partial) => Format::Json { is_partial },
-            (_, _, true) => return Err(Diagnostic::error(Code::Usage, "-partial works only with -json")),
-            (_, true, _) => Format::Raw,
-            _ => Format::Console,
-        };
+        options.surroundings.given = self.variables.iter().map(VariableFlag::given).collect::<Result<_, _>>()?;
+        options.surroundings.state = self.state.clone();
+        options.surroundings.schema = self.schema.clone();
+        options.cancellation = Some(INTERRUPT.clone());
+        options.format = self.format()?;
         Ok(options)
     }
-}
 
-fn parser() -> Command {
-    let arguments = FLAGS.iter().map(|Flag { name, value, .. }| {
-        let argument = Arg::new(name).long(name);
-        if value.is_empty() {
-            argument
-                .num_args(0..=1)
-                .require_equals(true)
-                .default_missing_value("true")
-                .value_parser(value_parser!(bool))
-        } else {
-            argument.value_name(value).action(ArgAction::Append).allow_hyphen_values(true)
-        }
-    });
-    let command = Command::new("tfsh").no_binary_name(true).disable_help_flag(true).args_override_self(true);
-    command.args(arguments).arg(Arg::new("files").action(ArgAction::Append))
-}
-
-/// Rewrites `-flag` as `--flag`, but not where it is the value of the flag before it.
-fn with_two_dashes(mut arguments: Vec<String>) -> Vec<String> {
-    let mut is_value = false;
-    for argument in &mut arguments {
-        if std::mem::take(&mut is_value) || !argument.starts_with('-') || argument == "-" {
-            continue;
-        }
-        let name = match argument.strip_prefix("--").unwrap_or(&argument[1..]) {
-            "" => break,
-            "h" => "help",
-            "v" => "version",
-            name => name,
-        };
-        is_value = FLAGS.iter().any(|flag| flag.name == name && !flag.value.is_empty());
-        *argument = format!("--{name}");
-    }
-    arguments
-}
-
-fn usage_error(error: &clap::Error) -> Diagnostic {
-    let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-    let name = argument.trim_start_matches('-').split([' ', '=', '[']).next().unwrap_or_default();
-    match FLAGS.iter().find(|flag| flag.name == name).filter(|_| error.kind() != ErrorKind::UnknownArgument) {
-        Some(Flag { value: "", .. }) => {
-            Diagnostic::error(Code::Usage, format!("-{name} takes no value but `=true` or `=false`"))
-        }
-        Some(Flag { value, .. }) => Diagnostic::error(Code::Usage, format!("-{name} needs a value: `-{name} {value}`")),
-        None => {
-            let error = Diagnostic::error(Code::Usage, format!("there is no flag -{name}"))
-                .hint("`tfsh -help` lists the flags");
-            error.suggest("-", name, FLAGS.iter().map(|flag| flag.name))
+    fn format(&self) -> Result<Format, Diagnostic> {
+        match (self.json, self.raw, self.partial) {
+            (true, true, _) => Err(usage("-json and -raw cannot be used together")),
+            (true, _, is_partial) => Ok(Format::Json { is_partial }),
+            (_, _, true) => Err(usage("-partial works only with -json")),
+            (_, true, _) => Ok(Format::Raw),
+            _ => Ok(Format::Console),
         }
     }
+}
+
+impl VariableFlag {
+    fn given(&self) -> Result<Given, Diagnostic> {
+        match self {
+            Self::File(path) => Ok(Given::File(path.clone())),
+            Self::Assignment(text) => match text.split_once('=') {
+                Some((name, text)) if name.trim() == name => Ok(Given::Text { name: name.into(), text: text.into() }),
+                // The text is not repeated, as it may be a secret.
+                _ => Err(usage("-var takes NAME=VALUE, with no space before the `=`")),
+            },
+        }
+    }
+}
+
+/// An error in how the program was called.
+pub fn usage(summary: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::Usage, summary)
 }

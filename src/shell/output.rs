@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::outcome::Status;
 use super::style::Look;
 use crate::diagnostic::Diagnostic;
 use crate::session::{Answer, Reply};
@@ -21,8 +22,8 @@ pub struct Output {
     answers_written: usize,
     look: Look,
     allows_colour: bool,
-    /// An entry has failed, which the status must tell even if the output is closed later.
-    pub has_failed: bool,
+    /// The status so far, with which the run ends if its reader leaves.
+    pub status: Status,
 }
 
 impl Output {
@@ -32,7 +33,7 @@ impl Output {
             answers_written: 0,
             look: Look::of(&io::stdout(), allows_colour),
             allows_colour,
-            has_failed: false,
+            status: Status::Success,
         }
     }
 

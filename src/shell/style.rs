@@ -9,6 +9,7 @@ use std::io::IsTerminal;
 use owo_colors::{OwoColorize, Style};
 use unicode_width::UnicodeWidthStr;
 
+use super::screen::{is_dumb_terminal, screen_size};
 use crate::diagnostic::Diagnostic;
 use crate::session::Answer;
 use crate::syntax::{Piece, Token, pieces};
@@ -77,7 +78,7 @@ impl Look {
         if self == Self::Exact {
             return diagnostic.to_string();
         }
-        let columns = super::terminal::screen_size().0;
+        let columns = screen_size().0;
         let room = columns.saturating_sub("   = note: ".len());
         let diagnostic = diagnostic.clone().reworded(|text| folded(&escaped(text), room));
         let plain = diagnostic.render(false, columns);
@@ -106,11 +107,6 @@ fn folded(text: &str, room: usize) -> String {
         column = if word.ends_with('\n') { 0 } else { column + word.width() };
     }
     out
-}
-
-/// A terminal that cannot move its cursor, such as an editor's shell window.
-pub fn is_dumb_terminal() -> bool {
-    std::env::var("TERM").is_ok_and(|name| ["dumb", "cons25", "emacs"].contains(&name.to_lowercase().as_str()))
 }
 
 /// The text with an escape for each character that could move the cursor, reorder the line or command the terminal.

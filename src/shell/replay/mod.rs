@@ -1,6 +1,7 @@
 //! `tfsh replay`: checks, updates or shows transcripts.
 
 mod play;
+mod respond;
 mod transcript;
 
 use std::io::{self, IsTerminal};
@@ -8,54 +9,52 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use play::play_lesson;
+use respond::{open, response};
 use similar::TextDiff;
 use transcript::Transcript;
 
-use super::Failure;
-use super::flags::Invocation;
+use super::flags::{Flags, VariableFlag};
+use super::outcome::{Failure, Outcome, Status};
 use super::output::Output;
 use super::style::{ADDED, FAINT, Look, REMOVED, escaped};
 use crate::config::unreadable;
-use crate::diagnostic::{Code, Diagnostic, Errors, Source};
-use crate::session::{Entries, Options, Session, lesson};
+use crate::diagnostic::{Code, Diagnostic, Source};
+use crate::session::{Options, lesson};
 
-/// Tells whether every answer is as written, or has been rewritten.
-pub fn run(invocation: &Invocation, output: &mut Output) -> Result<bool, Failure> {
-    let options = session_options(invocation)?;
-    if invocation.is_set("step") {
-        if invocation.is_set("update") {
+/// Succeeds if every answer is as written, or has been rewritten.
+pub fn run(flags: &Flags, output: &mut Output) -> Outcome {
+    let options = session_options(flags)?;
+    if flags.step {
+        if flags.update {
             return Err(Diagnostic::error(Code::Usage, "-step and -update cannot be used together").into());
         }
         if !io::stdin().is_terminal() {
             return Err(Diagnostic::error(Code::Usage, "-step waits for keys, so it needs a terminal").into());
         }
-        let sources = invocation.files.iter().map(|name| read(name)).collect::<Result<Vec<_>, _>>()?;
-        return play::step_through(&sources, &options, output).map(|()| true);
+        let sources = flags.operands.iter().map(|name| read(name)).collect::<Result<Vec<_>, _>>()?;
+        return play::step_through(&sources, &options, output).map(|()| Status::Success);
     }
     let mut all_agree = true;
-    for name in &invocation.files {
-        all_agree &= match check(name, &options, invocation.is_set("update"), output) {
+    for name in &flags.operands {
+        all_agree &= match check(name, &options, flags.update, output) {
             Err(Failure::Errors(errors)) => output.report(&errors.0).map(|()| false)?,
             outcome => outcome?,
         };
     }
-    Ok(all_agree)
+    Ok(Status::of_success(all_agree))
 }
 
 /// A transcript gives the same answers wherever it is replayed, unless `-chdir` names a folder for it.
-fn session_options(invocation: &Invocation) -> Result<Options, Diagnostic> {
-    let given = |flags: &[&'static str]| flags.iter().copied().find(|flag| invocation.value(flag).is_some());
-    let mut options = invocation.options()?;
-    if invocation.files.is_empty() {
-        return Err(Diagnostic::error(Code::Usage, "`replay` needs a transcript")
-            .hint("name a file, or the number of a lesson"));
-    }
-    if let Some(flag) = given(&["e", "scope"]) {
-        return Err(Diagnostic::error(Code::Usage, format!("`replay` takes no -{flag}"))
-            .hint("write an entry in the transcript"));
-    }
-    if invocation.value("chdir").is_none() {
-        if let Some(flag) = given(&["var", "var-file", "state", "schema"]) {
+fn session_options(flags: &Flags) -> Result<Options, Diagnostic> {
+    let mut options = flags.options()?;
+    if flags.chdir.is_none() {
+        let variable = flags.variables.first().map(|given| match given {
+            VariableFlag::Assignment(_) => "var",
+            VariableFlag::File(_) => "var-file",
+        });
+        if let Some(flag) =
+            variable.or(flags.state.as_ref().map(|_| "state")).or(flags.schema.as_ref().map(|_| "schema"))
+        {
             return Err(
                 Diagnostic::error(Code::Usage, format!("with `replay`, -{flag} needs a folder")).hint("add `-chdir .`")
             );
@@ -74,10 +73,6 @@ fn read(name: &str) -> Result<Arc<Source>, Diagnostic> {
             crate::config::read_text(&crate::host::Native, name.as_ref()).map_err(|error| unreadable(name, &error))?,
         )),
     }
-}
-
-fn open(options: &Options) -> Result<Session, Failure> {
-    Session::open(options.clone()).map_err(|errors| Failure::Errors(Errors(errors)))
 }
 
 fn check(name: &str, options: &Options, updates: bool, output: &mut Output) -> Result<bool, Failure> {
@@ -111,16 +106,4 @@ fn show_difference(source: &Source, replayed: &str, output: &mut Output) -> io::
             _ => look.prose(line).into_owned(),
         })
     })
-}
-
-/// All that the prompt would show for an entry: warnings, answers and errors, each with its line end.
-fn response(session: &mut Session, text: &str, look: Look) -> String {
-    let mut shown = Vec::new();
-    for entry in Entries::typed(text) {
-        let reply = session.run_entry(&entry);
-        shown.extend(reply.warnings().iter().map(|warning| look.diagnostic(warning)));
-        shown.extend(reply.answers.iter().map(|answer| look.answer(answer).into_owned()));
-        shown.extend(reply.errors().iter().map(|error| look.diagnostic(error)));
-    }
-    shown.into_iter().map(|text| text + "\n").collect()
 }

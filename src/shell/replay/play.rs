@@ -3,13 +3,14 @@
 use std::io;
 use std::sync::Arc;
 
+use super::respond::{open, response};
 use super::transcript::{Step, Transcript};
-use super::{open, response};
 use crate::diagnostic::Source;
 use crate::session::{Options, Session};
-use crate::shell::Failure;
+use crate::shell::outcome::Failure;
 use crate::shell::output::Output;
-use crate::shell::style::{FAINT, NARRATION, STRONG, is_dumb_terminal};
+use crate::shell::screen::is_dumb_terminal;
+use crate::shell::style::{FAINT, NARRATION, STRONG};
 use crate::shell::terminal::{self, Key, Keyboard};
 use crate::syntax::without_mark;
 
@@ -50,7 +51,7 @@ pub fn step_through(sources: &[Arc<Source>], options: &Options, output: &mut Out
     // Such a terminal does its own editing and echoing.
     let _held = (!is_dumb_terminal()).then_some(held);
     let greeting = "The prompt is yours, with the lesson's declarations. Ctrl-D leaves.";
-    Ok(last.map_or(Ok(()), |mut session| terminal::run(&mut session, output, greeting))?)
+    Ok(last.map_or(Ok(()), |mut session| terminal::run(&mut session, output, greeting, play_lesson))?)
 }
 
 /// Gives the key that cut the lesson short, or else `Key::Other`. `introduce` shows an entry's narration and may wait

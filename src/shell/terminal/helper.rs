@@ -12,9 +12,9 @@ use rustyline::hint::Hinter;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 
 use super::hints::Below;
-use super::keyboard::screen_size;
 use crate::session::{Cursor, Entries, Session};
 use crate::shell::interrupt::INTERRUPT;
+use crate::shell::screen::screen_size;
 use crate::shell::style::{Look, coloured_entry};
 
 /// Ctrl-C is only a key while the editor runs, so a slow value has to be given up without it.

@@ -1,9 +1,6 @@
-//! The terminal's modes and size, which the line editor does not offer.
+//! The terminal's modes, which the line editor does not offer.
 
-pub use system::{Keyboard, screen_size, wait_for_key};
-
-/// Columns and rows, when the terminal does not tell.
-const USUAL_SIZE: (usize, usize) = (80, 24);
+pub use system::{Keyboard, wait_for_key};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Key {
@@ -17,9 +14,9 @@ mod system {
     use std::io::{self, stdin};
 
     use rustix::io::{ioctl_fionread, read, retry_on_intr};
-    use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcgetwinsize, tcsetattr};
+    use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr};
 
-    use super::{Key, USUAL_SIZE};
+    use super::Key;
 
     /// While this lives, keys wait unseen and unchanged until they are read. Otherwise the terminal
     /// would echo what is typed or pasted during an evaluation, and swallow Ctrl-D and Ctrl-R.
@@ -59,21 +56,13 @@ mod system {
             _ => Key::Other,
         })
     }
-
-    pub fn screen_size() -> (usize, usize) {
-        let size = tcgetwinsize(stdin())
-            .or_else(|_| tcgetwinsize(io::stderr()))
-            .ok()
-            .filter(|size| size.ws_col > 0 && size.ws_row > 0);
-        size.map_or(USUAL_SIZE, |size| (size.ws_col.into(), size.ws_row.into()))
-    }
 }
 
 #[cfg(not(unix))]
 mod system {
     use std::io;
 
-    use super::{Key, USUAL_SIZE};
+    use super::Key;
 
     pub struct Keyboard;
 
@@ -91,9 +80,5 @@ mod system {
             0 => Key::End,
             _ => Key::Other,
         })
-    }
-
-    pub fn screen_size() -> (usize, usize) {
-        USUAL_SIZE
     }
 }

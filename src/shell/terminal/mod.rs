@@ -10,20 +10,19 @@ use std::cell::RefCell;
 use std::io;
 
 use history::History;
-pub use keyboard::{Key, Keyboard, screen_size, wait_for_key};
+pub use keyboard::{Key, Keyboard, wait_for_key};
 use reader::{Input, Reader};
 
 use super::output::Output;
-use super::replay;
 use super::style::{FAINT, escaped};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::session::{Entries, Request, Session};
 use crate::shell::interrupt::INTERRUPT;
 
-pub const GREETING: &str =
-    concat!("tfsh ", env!("CARGO_PKG_VERSION"), ". Tab completes, :help and :lessons explain, Ctrl-D leaves.");
+/// Shows a lesson's transcript. A lesson can end at a prompt, so the prompt is told how.
+type PlayLesson = fn(&str, &mut Output) -> io::Result<()>;
 
-pub fn run(session: &mut Session, output: &mut Output, greeting: &str) -> io::Result<()> {
+pub fn run(session: &mut Session, output: &mut Output, greeting: &str, play_lesson: PlayLesson) -> io::Result<()> {
     catch_interrupts()?;
     let (session, mut history) = (RefCell::new(session), History::new());
     let mut reader = Reader::new(&session, output.terminal_look(), history.load())?;
@@ -39,7 +38,7 @@ pub fn run(session: &mut Session, output: &mut Output, greeting: &str) -> io::Re
             }
             Input::End => return Ok(()),
         };
-        if !run_text(&text, &mut session.borrow_mut(), output, &mut history)? {
+        if !run_text(&text, &mut session.borrow_mut(), output, &mut history, play_lesson)? {
             return Ok(());
         }
     }
@@ -51,7 +50,13 @@ pub fn catch_interrupts() -> io::Result<()> {
 }
 
 /// Runs one entry, or several that were pasted together. Tells whether the console stays open.
-fn run_text(text: &str, session: &mut Session, output: &mut Output, history: &mut History) -> io::Result<bool> {
+fn run_text(
+    text: &str,
+    session: &mut Session,
+    output: &mut Output,
+    history: &mut History,
+    play_lesson: PlayLesson,
+) -> io::Result<bool> {
     let (entries, mut done, mut stays_open) = (Entries::typed(text), 0, true);
     for entry in &entries {
         let mut faults = session.refresh().0;
@@ -60,7 +65,7 @@ fn run_text(text: &str, session: &mut Session, output: &mut Output, history: &mu
         faults.retain(|fault| !reply.errors().contains(fault));
         output.report(&faults)?;
         match reply.request {
-            Some(Request::Lesson(lesson)) => replay::play_lesson(lesson, output)?,
+            Some(Request::Lesson(lesson)) => play_lesson(lesson, output)?,
             _ => output.reply(&reply)?,
         }
         output.flush()?;

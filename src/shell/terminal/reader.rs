@@ -8,11 +8,12 @@ use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{Behavior, Cmd, CompletionType, Config, Editor, KeyCode, KeyEvent, Modifiers};
 
-use super::Keyboard;
 use super::helper::Helper;
+use super::keyboard::Keyboard;
 use crate::session::{Entries, Session};
 use crate::shell::interrupt::INTERRUPT;
-use crate::shell::style::{Look, STRONG, is_dumb_terminal};
+use crate::shell::screen::is_dumb_terminal;
+use crate::shell::style::{Look, STRONG};
 
 pub enum Input {
     Text(String),
