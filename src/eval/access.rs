@@ -1,6 +1,7 @@
 //! Names, attributes and indexes.
 
 use super::trace::Purpose;
+use super::watch::{Part, Watched};
 use super::{Evaluated, Evaluator};
 use crate::diagnostic::{Code, Diagnostic, Range, plural};
 use crate::syntax::{Access, AccessKind, Expr, Reference};
@@ -16,7 +17,10 @@ impl Evaluator<'_> {
         let Some((_, value)) = root.name().and_then(bound) else { return self.access_unbound(root, steps) };
         match follow(value, steps) {
             (found, []) => Ok(found.clone()),
-            (found, rest) => self.steps(found.clone(), rest, self.errors.len()),
+            (found, rest) => {
+                self.note_owner(found, root, &steps[..steps.len() - rest.len()]);
+                self.steps(found.clone(), rest, self.errors.len())
+            }
         }
     }
 
@@ -34,7 +38,20 @@ impl Evaluator<'_> {
             }
         };
         let (found, rest) = follow(&value, &steps[taken..]);
-        if rest.is_empty() { Ok(found.clone()) } else { self.steps(found.clone(), rest, earlier_errors) }
+        if rest.is_empty() {
+            return Ok(found.clone());
+        }
+        self.note_owner(found, root, &steps[..steps.len() - rest.len()]);
+        self.steps(found.clone(), rest, earlier_errors)
+    }
+
+    /// Shows a watcher the named value to which a computed key, a splat or a step that may fail is applied.
+    #[inline(always)]
+    fn note_owner(&self, owner: &Value, root: &Expr, taken: &[Access]) {
+        if let Some(watcher) = self.watcher.filter(|_| root.name().is_some()) {
+            let span = self.span(taken.last().map_or(root.range, |last| root.range.to(last.range)));
+            watcher.add(Part::Inner(Watched::plain(span, owner.clone())));
+        }
     }
 
     pub(super) fn steps(&mut self, mut value: Value, steps: &[Access], earlier_errors: usize) -> Evaluated {
@@ -46,7 +63,7 @@ impl Evaluator<'_> {
                     self.index(value, key_value, key.range)?
                 }
                 AccessKind::Splat(_) if self.errors.len() > earlier_errors => Value::dynamic(),
-                AccessKind::Splat(each) => self.splat(value, each, step.range)?,
+                AccessKind::Splat(each) => self.unwatched(|this| this.splat(value, each, step.range))?,
             };
         }
         Ok(value)

@@ -1,8 +1,8 @@
 //! Function calls: all that the table's declarations decide before a body runs.
 
-use super::function::{self, Body, CallError, Function, Parameter};
+use super::function::{self, Body, CallError, Function, Parameter, Reads};
 use super::trace::Purpose;
-use super::{Callee, Evaluated, Evaluator};
+use super::{Callee, Evaluated, Evaluator, work};
 use crate::diagnostic::{Code, Diagnostic, Range, plural};
 use crate::limits;
 use crate::syntax::{Call, Expr, Kind};
@@ -62,6 +62,7 @@ impl Evaluator<'_> {
         let earlier_errors = self.errors.len();
         let (value, marks) = self.eval(expr)?.unmark();
         if let Some(items) = value.items().filter(|_| self.errors.len() == earlier_errors) {
+            self.within(Reads::Elements.spend_on(std::slice::from_ref(&value)), expr.range)?;
             let literal = |item: &Value| Expr::new(Kind::Literal(item.clone().with_marks(&marks)), expr.range);
             return Ok(Ok(items.iter().map(literal).collect()));
         }
@@ -111,6 +112,7 @@ impl Evaluator<'_> {
         if self.errors.len() > earlier_errors {
             return Ok(Value::dynamic());
         }
+        self.within(function.reads.spend_on(&args), whole)?;
         let outcome = self.guarding(is_secret, |evaluator| {
             let call = function::Call { args: &args, function, written: &call.arguments, evaluator };
             let outcome = match function.result_type {
@@ -123,6 +125,7 @@ impl Evaluator<'_> {
         });
         match outcome {
             Ok(result) => {
+                self.within(function.reads.spend_on(std::slice::from_ref(&result)), whole)?;
                 let result = if function.may_return_null || result.is_known() { result } else { result.not_null() };
                 Ok(self.derived(result, &args).with_marks(&marks))
             }
@@ -152,6 +155,9 @@ impl Evaluator<'_> {
         found.is_secret |= value.contains_marks();
         found.is_untyped |= value.is_untyped() && !parameter.takes_untyped;
         found.is_unknown |= !value.is_known() && !parameter.takes_unknown;
+        if !parameter.takes_marks && value.contains_marks() {
+            self.within(work::spend_on(&value), range)?;
+        }
         Ok(Some(if parameter.takes_marks { value } else { found.marks.take_deep(value) }))
     }
 

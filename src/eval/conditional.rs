@@ -3,11 +3,12 @@
 use std::mem::discriminant;
 
 use super::trace::Purpose;
+use super::watch::Part;
 use super::{Evaluated, Evaluator};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::Expr;
 use crate::value::unify::{Reach, stays_mixed, unify};
-use crate::value::{Facts, Marks, Type, Value, shortened};
+use crate::value::{Facts, Marks, Parting, Type, Value, shortened};
 
 impl Evaluator<'_> {
     pub(super) fn conditional(&mut self, [condition, if_true, if_false]: &[Expr; 3]) -> Evaluated {
@@ -19,6 +20,10 @@ impl Evaluator<'_> {
             Some(test)
         };
         let choice = test.as_ref().and_then(|test| test.bare().as_bool());
+        if let Some(choice) = choice.filter(|_| !self.is_aside) {
+            self.scope.chose(self.source, condition.range, choice);
+        }
+        self.watcher.inspect(|watcher| watcher.add(Part::Chose(choice)));
         let yes = self.branch(if_true, choice == Some(true))?;
         let no = self.branch(if_false, choice == Some(false))?;
         // Results of one primitive type need no unifying, and bring no marks.
@@ -75,10 +80,22 @@ impl Evaluator<'_> {
             ty if ty.is_primitive() || self.is_secret || value.contains_marks() => ty.phrase(),
             ty => shortened(ty.to_string(), 70),
         });
-        Diagnostic::error(Code::NoCommonType, "the two results of `?:` have no type in common")
+        let error = Diagnostic::error(Code::NoCommonType, "the two results of `?:` have no type in common")
             .label(self.span(results[0].1.range.to(results[1].1.range)), "")
             .note(format!("if true: {yes}"))
-            .note(format!("if false: {no}"))
+            .note(format!("if false: {no}"));
+        // The names in a sensitive object are part of the secret.
+        if self.is_secret || results.iter().any(|(value, _)| value.contains_marks()) {
+            return error;
+        }
+        let types = results.map(|(value, _)| value.ty());
+        let parting = Parting::of(&types[0], &types[1]);
+        let ([yes, no], path) = (parting.phrases(), parting.path.to_string());
+        match path.trim_start_matches('.') {
+            "" if types[0].keyword() != types[1].keyword() || yes == no => error,
+            "" => error.note(format!("one is {yes}, and the other {no}")),
+            path => error.note(format!("they part at {path}: {yes} if true, {no} if false")),
+        }
     }
 }
 

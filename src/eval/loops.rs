@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::trace::Purpose;
+use super::watch::Watcher;
 use super::{Evaluated, Evaluator};
 use crate::diagnostic::{Code, Range};
 use crate::limits;
@@ -91,9 +92,21 @@ impl Evaluator<'_> {
         for (position, item) in collection.children().enumerate() {
             self.within(limits::spend(1), whole)?;
             self.bind(each, || collection.key_at(position), item.clone());
-            self.turn(each, gathered, whole)?;
+            match self.watcher {
+                None => self.turn(each, gathered, whole)?,
+                Some(watcher) => self.watched_turn(each, gathered, whole, watcher)?,
+            }
         }
         Ok(())
+    }
+
+    #[cold]
+    fn watched_turn(&mut self, each: &Loop, gathered: &mut Gathered, whole: Range, watcher: &Watcher) -> Evaluated<()> {
+        let (outer, earlier_errors) = (watcher.enter(), self.errors.len());
+        let outcome = self.turn(each, gathered, whole);
+        let variables = &self.bindings[self.bindings.len() - 1 - usize::from(each.key_name.is_some())..];
+        watcher.leave_turn(outer, variables, each.value.range, outcome.is_err() || self.errors.len() > earlier_errors);
+        outcome
     }
 
     /// The condition is tried on unknowns first, so its type is checked even with no elements.
@@ -143,6 +156,7 @@ impl Evaluator<'_> {
         Ok(gathered.marks.take(converted.unwrap_or_else(Value::dynamic)))
     }
 
+    #[inline(always)]
     fn turn(&mut self, each: &Loop, gathered: &mut Gathered, whole: Range) -> Evaluated<()> {
         if let Some(condition) = &each.condition {
             match self.steering(each, condition, Purpose::Condition, gathered)? {

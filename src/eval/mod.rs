@@ -16,6 +16,9 @@ mod scope;
 mod splat;
 mod template;
 pub mod trace;
+#[allow(dead_code, unused_imports)]
+pub mod watch;
+mod work;
 
 use std::sync::Arc;
 
@@ -23,6 +26,7 @@ pub use access::attribute_of;
 pub use constraint::constraint;
 pub use scope::{Callee, Constant, Environment, Scope};
 use trace::{Purpose, Trace};
+use watch::{Part, Watched, Watcher};
 
 use crate::diagnostic::{Code, Diagnostic, Errors, Range, Source, Span};
 use crate::limits::{self, Limit};
@@ -38,10 +42,20 @@ pub fn evaluate(formula: &Formula, scope: &dyn Scope) -> Result<Value, Errors> {
     Evaluator::new(&formula.source, scope).run(&formula.expr)
 }
 
+/// Evaluates a formula, and records the value of each part of it, up to an error if there is one.
+#[allow(dead_code)]
+pub fn watch(formula: &Formula, scope: &dyn Scope) -> (Watched, Result<Value, Errors>) {
+    let watcher = Watcher::default();
+    let mut evaluator = Evaluator { watcher: Some(&watcher), ..Evaluator::new(&formula.source, scope) };
+    let (watched, outcome) = evaluator.watched(&formula.expr, &watcher);
+    (watched, evaluator.conclude(outcome))
+}
+
 pub struct Evaluator<'a> {
     source: &'a Arc<Source>,
     scope: &'a dyn Scope,
     trace: Option<&'a Trace>,
+    watcher: Option<&'a Watcher>,
     /// The variables of the enclosing loops, innermost last.
     bindings: Vec<(Text, Value)>,
     errors: Vec<Diagnostic>,
@@ -51,6 +65,8 @@ pub struct Evaluator<'a> {
     is_secret: bool,
     /// A loop's condition is being tried on unknowns.
     is_on_trial: bool,
+    /// What is being evaluated has no part in the answer.
+    is_aside: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -60,17 +76,25 @@ impl<'a> Evaluator<'a> {
             source,
             scope,
             trace: scope.trace(),
+            watcher: None,
             bindings,
             errors,
             is_tentative: false,
             is_secret: false,
             is_on_trial: false,
+            is_aside: false,
         }
     }
 
     fn run(mut self, expr: &Expr) -> Result<Value, Errors> {
+        let outcome = self.eval(expr);
+        self.conclude(outcome)
+    }
+
+    #[inline(always)]
+    fn conclude(self, outcome: Evaluated) -> Result<Value, Errors> {
         const MOST_REPORTED: usize = 20;
-        let value = self.eval(expr)?;
+        let value = outcome?;
         if self.errors.is_empty() {
             return Ok(value);
         }
@@ -94,13 +118,42 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Each kind stays out of line, so that none pays for the stack frame of another.
+    #[inline(always)]
     fn compute(&mut self, expr: &Expr) -> Evaluated {
+        match self.watcher {
+            None => self.by_kind(expr),
+            Some(watcher) => self.compute_watched(expr, watcher),
+        }
+    }
+
+    #[cold]
+    fn compute_watched(&mut self, expr: &Expr, watcher: &Watcher) -> Evaluated {
+        let (watched, outcome) = self.watched(expr, watcher);
+        let is_computed =
+            matches!(expr.ungrouped().kind, Kind::Name(_) | Kind::Access(..) | Kind::Call(_) | Kind::Chain(_));
+        if is_computed || !watched.parts.is_empty() || watched.error.is_some() {
+            watcher.add(Part::Inner(watched));
+        }
+        outcome
+    }
+
+    fn watched(&mut self, expr: &Expr, watcher: &Watcher) -> (Watched, Evaluated) {
+        let (expr, outer, earlier_errors) = (expr.ungrouped(), watcher.enter(), self.errors.len());
+        let outcome = self.by_kind(expr);
+        let (value, error) = match &outcome {
+            Ok(value) => (value.clone(), self.errors.get(earlier_errors).cloned()),
+            Err(fatal) => (Value::dynamic(), Some(fatal.clone())),
+        };
+        (watcher.leave(outer, expr, self.span(expr.range), value, error), outcome)
+    }
+
+    /// Each kind stays out of line, so that none pays for the stack frame of another.
+    fn by_kind(&mut self, expr: &Expr) -> Evaluated {
         match &expr.kind {
             Kind::Literal(value) | Kind::Key(value) => Ok(value.clone()),
             Kind::Name(_) => self.access(expr, &[]),
             Kind::Access(root, steps) => self.access(root, steps),
-            Kind::Group(inner) => self.compute(inner),
+            Kind::Group(inner) => self.by_kind(inner),
             Kind::Negate(operand) => self.negate(operand),
             Kind::Not(operand) => self.not(operand),
             Kind::Chain(chain) => self.chain(chain),
@@ -141,9 +194,23 @@ impl<'a> Evaluator<'a> {
     /// Runs `work`, which has no part in the answer, and leaves it out of the trace.
     fn untraced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let earlier_events = self.trace.map_or(0, Trace::len);
-        let outcome = work(self);
+        let was_aside = std::mem::replace(&mut self.is_aside, true);
+        let outcome = self.unwatched(work);
+        self.is_aside = was_aside;
         self.trace.inspect(|trace| trace.truncate(earlier_events));
         outcome
+    }
+
+    fn unwatched<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let watcher = self.watcher.take();
+        let outcome = work(self);
+        self.watcher = watcher;
+        outcome
+    }
+
+    #[inline(always)]
+    fn is_observed(&self) -> bool {
+        self.trace.is_some() || self.watcher.is_some()
     }
 
     /// Runs `work` on the contents of a value, which stay out of all messages if it was marked.
@@ -199,12 +266,18 @@ impl<'a> Evaluator<'a> {
             None => crate::value::convert::convert(value, to),
             Some(trace) => trace.convert(value, to, self.span(range), purpose, self.is_secret),
         };
+        if let (Some(watcher), Ok(after)) = (self.watcher, &converted)
+            && !self.is_secret
+            && after.ty() != value.ty()
+        {
+            watcher.add(Part::Converted { before: value.clone(), after: after.clone(), purpose });
+        }
         converted.map_err(|mismatch| self.guarded(mismatch))
     }
 
     /// Shows `:explain` a conversion that a function has made by itself.
     pub fn note_conversion(&self, value: &Value, to: &Type, range: Range, purpose: Purpose) {
-        if self.trace.is_some() {
+        if self.is_observed() {
             drop(self.try_convert(value, to, range, purpose));
         }
     }
@@ -227,6 +300,7 @@ impl<'a> Evaluator<'a> {
 
     #[inline(never)]
     fn convert_other(&mut self, value: &Value, to: &Type, range: Range, purpose: Purpose) -> Evaluated<Option<Value>> {
+        self.within(work::spend_on_converting(value, to), range)?;
         match self.try_convert(value, to, range, purpose) {
             Ok(converted) => Ok(Some(self.derived(converted, [value]))),
             Err(mismatch) => self.fail(mismatch.report(&purpose.to_string(), Some(self.span(range)))).map(|_| None),

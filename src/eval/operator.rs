@@ -1,7 +1,8 @@
 //! Unary and binary operators.
 
 use super::trace::{Event, Purpose};
-use super::{Evaluated, Evaluator};
+use super::watch::Part;
+use super::{Evaluated, Evaluator, work};
 use crate::diagnostic::{Code, Range};
 use crate::limits::Limit;
 use crate::syntax::{Chain, Expr, Operator};
@@ -73,6 +74,9 @@ impl Evaluator<'_> {
             };
             let Some(next) = rest.next() else { return Ok(left) };
             (link, range) = (next, range.to(expr.range));
+            if let Some(watcher) = self.watcher {
+                watcher.fold(self.span(range), *operator, &left, self.errors.get(first_error).cloned());
+            }
         }
     }
 
@@ -109,6 +113,10 @@ impl Evaluator<'_> {
             Value::unknown(result_type)
         } else if let Equal | NotEqual = operator {
             let (a, b) = (marks.take_deep(a.clone()), marks.take_deep(b.clone()));
+            self.within(work::spend_on_comparing(&a, &b), whole)?;
+            if let Some(watcher) = self.watcher.filter(|_| operator == Equal && !self.is_secret) {
+                watcher.add(Part::Compared([a.clone(), b.clone()]));
+            }
             self.note_unlike_types(operator, [&a, &b], &marks, whole);
             self.apply(operator, &a, &b, whole)?
         } else if a.is_null() || b.is_null() {

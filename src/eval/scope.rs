@@ -1,11 +1,11 @@
 //! What an expression can see: named values, functions and the folder.
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::function::Function;
 use super::trace::Trace;
-use crate::diagnostic::{Code, Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Range, Source, Span};
 use crate::host::{Host, Memory};
 use crate::syntax::Reference;
 use crate::value::Value;
@@ -23,6 +23,9 @@ pub trait Scope {
 
     /// Notes that the value being computed depends on this file or folder.
     fn watch(&self, _path: &Path) {}
+
+    /// Notes which result a `?:` or an `%{ if }` with this condition took on the way to the answer.
+    fn chose(&self, _source: &Arc<Source>, _condition: Range, _choice: bool) {}
 
     /// Present while `:explain` or `:why` listens.
     fn trace(&self) -> Option<&Trace> {

@@ -1,7 +1,7 @@
 //! String templates.
 
 use super::trace::Purpose;
-use super::{Evaluated, Evaluator};
+use super::{Evaluated, Evaluator, work};
 use crate::diagnostic::Range;
 use crate::limits;
 use crate::syntax::{Expr, Loop};
@@ -30,7 +30,7 @@ impl Evaluator<'_> {
             };
             let appended = match value {
                 Value::String(more) => append(more),
-                Value::Number(number) if self.trace.is_none() => number.with_text(append),
+                Value::Number(number) if !self.is_observed() => number.with_text(append),
                 _ => match self.interpolated(value, part.range, &mut marks, &mut unknowns)? {
                     Some(Value::String(more)) => append(&more),
                     _ => Ok(()),
@@ -38,6 +38,7 @@ impl Evaluator<'_> {
             };
             self.within(appended, whole)?;
         }
+        self.within(work::spend_on_text(text.len()), whole)?;
         let result = if unknowns.is_empty() {
             Value::string(text)
         } else {

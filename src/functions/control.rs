@@ -1,7 +1,7 @@
 //! Functions that catch errors, and those that set, test and clear marks.
 
 use crate::diagnostic::{Code, Diagnostic, Range};
-use crate::eval::function::{Body, Call, Function, Outcome, Parameter, Shape, any};
+use crate::eval::function::{Body, Call, Function, Outcome, Parameter, Reads, Shape, any};
 use crate::eval::{Evaluated, Evaluator};
 use crate::syntax::Expr;
 use crate::value::{Marks, Type, Value};
@@ -19,17 +19,17 @@ pub const FUNCTIONS: &[Function] = &[
         "ephemeralasnull([1, terraform.applying])",
         "[1, null]",
     ),
-    Function::new("issensitive", ANYTHING, Shape::Bool, is_sensitive).or_null().doc(
+    Function::new("issensitive", ANYTHING, Shape::Bool, is_sensitive).or_null().reads(Reads::Little).doc(
         "Tells whether a value as a whole is marked sensitive.",
         "issensitive(sensitive(1) + 1)",
         "true",
     ),
-    Function::new("nonsensitive", ANYTHING, Shape::Any, nonsensitive).or_null().doc(
+    Function::new("nonsensitive", ANYTHING, Shape::Any, nonsensitive).or_null().reads(Reads::Little).doc(
         "Removes a value's own sensitive mark. Marks on its elements stay.",
         "nonsensitive(sensitive(1) + 1)",
         "2",
     ),
-    Function::new("sensitive", ANYTHING, Shape::Any, sensitive).or_null().doc(
+    Function::new("sensitive", ANYTHING, Shape::Any, sensitive).or_null().reads(Reads::Little).doc(
         "Marks a value, and all that is computed from it, as not to be shown.",
         "[1, sensitive(2)]",
         "[1, (sensitive value)]",

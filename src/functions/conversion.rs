@@ -1,7 +1,7 @@
 //! Explicit conversions, and `type`.
 
 use crate::diagnostic::{Code, Diagnostic, Range};
-use crate::eval::function::{Body, Call, Function, Outcome, Parameter, Shape, any};
+use crate::eval::function::{Body, Call, Function, Outcome, Parameter, Reads, Shape, any};
 use crate::eval::trace::Purpose;
 use crate::eval::{Evaluated, Evaluator, constraint};
 use crate::syntax::Expr;
@@ -11,7 +11,7 @@ use crate::value::{Marks, Type, Value};
 const CONVERTED: &[Parameter] = &[any("value").or_null().or_unknown().or_untyped().or_marked()];
 
 const fn to(name: &'static str, shape: Shape) -> Function {
-    Function::new(name, CONVERTED, shape, to_declared_type).or_null()
+    Function::new(name, CONVERTED, shape, to_declared_type).or_null().reads(Reads::Little)
 }
 
 pub const FUNCTIONS: &[Function] = &[

@@ -51,6 +51,14 @@ impl Expr {
         finder.visit(self);
         finder.calls.unwrap_or_default()
     }
+
+    /// The condition and the results of each `?:` and `%{ if }`.
+    #[allow(dead_code)]
+    pub fn conditionals(&self) -> Vec<&[Expr; 3]> {
+        let mut finder = Finder { conditionals: Some(Vec::new()), ..Finder::default() };
+        finder.visit(self);
+        finder.conditionals.unwrap_or_default()
+    }
 }
 
 #[derive(Default)]
@@ -58,6 +66,7 @@ struct Finder<'a> {
     bound: Vec<&'a str>,
     references: Vec<Reference<'a>>,
     calls: Option<Vec<&'a Call>>,
+    conditionals: Option<Vec<&'a [Expr; 3]>>,
 }
 
 impl<'a> Finder<'a> {
@@ -74,7 +83,10 @@ impl<'a> Finder<'a> {
             Kind::Name(_) => self.note(expr),
             Kind::Group(inner) | Kind::Negate(inner) | Kind::Not(inner) => self.visit(inner),
             Kind::Template(parts) | Kind::Tuple(parts) => self.visit_all(parts),
-            Kind::Conditional(parts) => self.visit_all(&**parts),
+            Kind::Conditional(parts) => {
+                self.conditionals.iter_mut().for_each(|all| all.push(parts));
+                self.visit_all(&**parts);
+            }
             Kind::Object(items) | Kind::JsonObject(items) => self.visit_all(items.iter().flat_map(|(k, v)| [k, v])),
             Kind::For(each) | Kind::Join(each) => self.visit_loop(each),
             Kind::Chain(chain) => {

@@ -169,6 +169,11 @@ impl Expr {
         if let Kind::Literal(value) | Kind::Key(value) = &self.kind { Some(value) } else { None }
     }
 
+    /// Without the parentheses around it.
+    pub fn ungrouped(&self) -> &Expr {
+        if let Kind::Group(inner) = &self.kind { inner.ungrouped() } else { self }
+    }
+
     pub fn name(&self) -> Option<&Text> {
         if let Kind::Name(name) = &self.kind { Some(name) } else { None }
     }

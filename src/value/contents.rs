@@ -50,6 +50,10 @@ impl Contents {
         Self { text_bytes: saturated(bytes), ..Self::default() }
     }
 
+    pub fn size(&self) -> (usize, usize) {
+        (self.elements as usize, self.text_bytes as usize)
+    }
+
     pub fn rough_length(&self) -> usize {
         const BYTES_PER_ELEMENT: usize = 10;
         (self.text_bytes as usize + BYTES_PER_ELEMENT * self.elements as usize).min(limits::TEXT_BYTES)

@@ -9,6 +9,7 @@ pub mod json;
 mod marks;
 mod number;
 mod origin;
+mod parting;
 mod path;
 mod print;
 mod set_order;
@@ -25,6 +26,7 @@ pub use contents::Tally;
 pub use marks::{Marked, Marks};
 pub use number::{Number, NumberError};
 pub use origin::{Origin, Origins, Trait};
+pub use parting::Parting;
 pub use path::{Path, Step};
 pub use print::shortened;
 pub use set_order::set_key;
@@ -124,6 +126,12 @@ impl Value {
     /// A guess at the bytes that the value takes as compact text, to size a buffer by.
     pub fn rough_length(&self) -> usize {
         Contents::of(self).rough_length()
+    }
+
+    /// How many elements and how many bytes of text the value holds, at any depth.
+    #[inline]
+    pub fn size(&self) -> (usize, usize) {
+        Contents::of(self).size()
     }
 
     #[inline(always)]

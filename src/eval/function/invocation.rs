@@ -3,7 +3,7 @@
 use super::Function;
 use crate::diagnostic::{Diagnostic, Errors, Range};
 use crate::eval::trace::Purpose;
-use crate::eval::{Environment, Evaluator, Scope};
+use crate::eval::{Environment, Evaluator, Scope, work};
 use crate::host::Host;
 use crate::limits::Limit;
 use crate::syntax::{Expr, Formula};
@@ -102,6 +102,7 @@ impl<'a> Call<'a> {
 
     /// Converts the argument at `position`, or a part of it, in sight of `:explain`.
     pub fn convert(&self, position: usize, value: &Value, to: &Type) -> Outcome {
+        work::spend_on_converting(value, to)?;
         let converted = self.evaluator.try_convert(value, to, self.range(position), self.purpose(position));
         converted.map_err(|mismatch| CallError::Conversion(position, mismatch))
     }

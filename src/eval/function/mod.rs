@@ -4,6 +4,7 @@ mod invocation;
 
 pub use invocation::{Call, CallError, Outcome};
 
+pub use super::work::{Reads, spend_on_elements, spend_on_text};
 use super::{Evaluated, Evaluator};
 use crate::syntax::Expr;
 use crate::value::{Type, Value};
@@ -115,6 +116,7 @@ pub struct Function {
     /// Otherwise an unknown result is known not to be null.
     pub may_return_null: bool,
     pub body: Body,
+    pub reads: Reads,
     pub summary: &'static str,
     /// An entry and its answer, as [`crate::value::Value::literal`] writes it. Tests run it.
     pub example: (&'static str, &'static str),
@@ -141,6 +143,7 @@ impl Function {
             result_type: None,
             may_return_null: false,
             body,
+            reads: Reads::Everything,
             summary: "",
             example: ("", ""),
             is_extension: false,
@@ -157,6 +160,10 @@ impl Function {
 
     pub const fn or_null(self) -> Self {
         Self { may_return_null: true, ..self }
+    }
+
+    pub const fn reads(self, reads: Reads) -> Self {
+        Self { reads, ..self }
     }
 
     pub const fn extension(self) -> Self {

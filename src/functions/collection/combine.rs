@@ -1,7 +1,7 @@
 //! Making one value of several: the first that is not empty, or all of them joined.
 
 use super::{not_a_sequence, not_ordered, require_arguments, unified};
-use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Shape, any};
+use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Reads, Shape, any};
 use crate::limits;
 use crate::value::{Marks, Type, Value};
 
@@ -10,21 +10,21 @@ const fn candidates(name: &'static str) -> Parameter {
 }
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("coalesce", &[], Shape::Any, coalesce).rest(candidates("values")).doc(
+    Function::new("coalesce", &[], Shape::Any, coalesce).rest(candidates("values")).reads(Reads::Little).doc(
         "Gives the first argument that is neither null nor an empty string, in the type common to all.",
         r#"coalesce(null, "", "b")"#,
         r#""b""#,
     ),
-    Function::new("coalescelist", &[], Shape::Any, coalesce_list).rest(candidates("lists")).doc(
+    Function::new("coalescelist", &[], Shape::Any, coalesce_list).rest(candidates("lists")).reads(Reads::Little).doc(
         "Gives the first list that is not empty.",
         "coalescelist([], [1], [2])",
         "[1]",
     ),
-    Function::new("concat", &[], Shape::Any, concat).rest(any("lists").or_marked()).typed_by(concat_type).doc(
-        "Joins lists end to end.",
-        "concat([1], [], [2, 3])",
-        "[1, 2, 3]",
-    ),
+    Function::new("concat", &[], Shape::Any, concat)
+        .rest(any("lists").or_marked())
+        .typed_by(concat_type)
+        .reads(Reads::Elements)
+        .doc("Joins lists end to end.", "concat([1], [], [2, 3])", "[1, 2, 3]"),
     Function::new("flatten", &[any("list").or_marked()], Shape::Any, flatten).doc(
         "Replaces each list inside a list with its elements, at any depth.",
         "flatten([1, [2, [3]], []])",

@@ -4,13 +4,16 @@ use foldhash::HashSetExt;
 
 use super::{ANY_LIST, STRINGS, list, not_a_sequence, not_ordered, strings, type_of_first};
 use crate::diagnostic::plural;
-use crate::eval::function::{Call, CallError, Function, Outcome, Shape, any, number};
+use crate::eval::function::{
+    Call, CallError, Function, Outcome, Reads, Shape, any, number, spend_on_elements, spend_on_text,
+};
 use crate::value::text::graphemes;
 use crate::value::{Facts, Marks, Number, Type, Value};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new("chunklist", &[list("list").or_marked(), number("size").or_marked()], Shape::List(&ANY_LIST), chunks)
         .typed_by(|call| Ok(Type::list(call.args[0].ty())))
+        .reads(Reads::Elements)
         .doc("Cuts a list into lists of at most the given size.", "chunklist([1, 2, 3], 2)", "[[1, 2], [3]]"),
     Function::new("compact", &[strings("list")], STRINGS, compact).doc(
         "Drops the empty strings and nulls from a list.",
@@ -25,24 +28,23 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("element", &[any("list").or_marked(), number("index")], Shape::Any, element)
         .typed_by(element_type)
         .or_null()
+        .reads(Reads::Little)
         .doc("Picks an element by an index that wraps around at both ends.", r#"element(["a", "b"], 3)"#, r#""b""#),
-    Function::new("length", &[any("value").or_unknown().or_untyped().or_marked()], Shape::Number, length).doc(
-        "Counts the elements of a collection, or the characters of a string.",
-        "length({ a = 1, b = 2 })",
-        "2",
-    ),
-    Function::new("one", &[any("list")], Shape::Any, one).typed_by(one_type).or_null().doc(
+    Function::new("length", &[any("value").or_unknown().or_untyped().or_marked()], Shape::Number, length)
+        .reads(Reads::Little)
+        .doc("Counts the elements of a collection, or the characters of a string.", "length({ a = 1, b = 2 })", "2"),
+    Function::new("one", &[any("list")], Shape::Any, one).typed_by(one_type).or_null().reads(Reads::Little).doc(
         "Gives the only element of a list or set, or null if it is empty.",
         r#"one(["a"])"#,
         r#""a""#,
     ),
-    Function::new("reverse", &[any("list").or_marked()], Shape::Any, reverse).typed_by(reverse_type).doc(
-        "Puts the elements of a list in the opposite order.",
-        "reverse([1, 2, 3])",
-        "[3, 2, 1]",
-    ),
+    Function::new("reverse", &[any("list").or_marked()], Shape::Any, reverse)
+        .typed_by(reverse_type)
+        .reads(Reads::Elements)
+        .doc("Puts the elements of a list in the opposite order.", "reverse([1, 2, 3])", "[3, 2, 1]"),
     Function::new("slice", &[any("list").or_marked(), number("start"), number("end")], Shape::Any, slice)
         .typed_by(slice_type)
+        .reads(Reads::Little)
         .doc("Takes the elements from one index up to, but without, another.", "slice([5, 6, 7, 8], 1, 3)", "[6, 7]"),
     Function::new("sort", &[strings("list").or_unknown()], STRINGS, sort).doc(
         "Sorts strings by code point. Numbers become strings first.",
@@ -103,7 +105,7 @@ fn element_type(call: &Call) -> Outcome<Type> {
 
 fn length(call: &Call) -> Outcome {
     let length = match call.args[0].bare() {
-        Value::String(text) => graphemes(text).count().into(),
+        Value::String(text) => spend_on_text(text.len()).map(|()| graphemes(text).count().into())?,
         Value::Unknown(unknown) if unknown.ty.is_any() => Value::unknown(Type::Number),
         text @ Value::Unknown(unknown) if unknown.ty == Type::String => {
             let least = graphemes(text.known_prefix()).count();
@@ -186,6 +188,7 @@ fn slice_range(call: &Call, length: Option<usize>) -> Outcome<Option<std::ops::R
 fn slice(call: &Call) -> Outcome {
     let (Value::List(items) | Value::Tuple(items)) = call.args[0].bare() else { return Err(not_ordered(call, 0)) };
     let range = slice_range(call, Some(items.len()))?.unwrap_or_default();
+    spend_on_elements(range.len())?;
     Ok(of_same_kind(&call.args[0], items[range].iter()))
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{STRINGS, not_ordered, strings};
 use crate::diagnostic::plural;
 use crate::eval::attribute_of;
-use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Shape, any, string};
+use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Reads, Shape, any, string};
 use crate::limits;
 use crate::value::text::excerpt;
 use crate::value::{Marks, Text, Type, Value};
@@ -15,7 +15,7 @@ const LOOKED_UP: &[Parameter] =
     &[any("map").or_unknown().or_untyped().or_marked(), string("key").or_null().or_unknown().or_marked()];
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("keys", &[any("map").or_unknown().or_marked()], Shape::Any, keys).doc(
+    Function::new("keys", &[any("map").or_unknown().or_marked()], Shape::Any, keys).reads(Reads::Elements).doc(
         "Lists the keys of a map or object, in sorted order.",
         "keys({ b = 1, a = 2 })",
         r#"["a", "b"]"#,
@@ -23,10 +23,12 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("lookup", LOOKED_UP, Shape::Any, lookup)
         .rest(any("default").or_null().or_unknown().or_untyped().or_marked())
         .or_null()
+        .reads(Reads::Little)
         .doc("Gives the value under a key, or the default if there is none.", r#"lookup({ a = 1 }, "b", 0)"#, "0"),
     Function::new("merge", &[], Shape::Any, merge)
         .rest(any("maps").or_null().or_untyped().or_marked())
         .typed_by(merge_type)
+        .reads(Reads::Elements)
         .doc(
             "Joins maps or objects. Of a repeated key the last value wins, and nulls are skipped.",
             "merge({ a = 1, b = 2 }, { b = 3 })",
@@ -37,13 +39,13 @@ pub const FUNCTIONS: &[Function] = &[
         r#"transpose({ a = ["x"], b = ["x", "y"] })"#,
         r#"{ x = ["a", "b"], y = ["b"] }"#,
     ),
-    Function::new("values", &[any("map").or_marked()], Shape::Any, values).typed_by(values_type).doc(
-        "Lists the values of a map or object, in the order of their keys.",
-        "values({ b = 1, a = 2 })",
-        "[2, 1]",
-    ),
+    Function::new("values", &[any("map").or_marked()], Shape::Any, values)
+        .typed_by(values_type)
+        .reads(Reads::Elements)
+        .doc("Lists the values of a map or object, in the order of their keys.", "values({ b = 1, a = 2 })", "[2, 1]"),
     Function::new("zipmap", &[strings("keys").or_marked(), any("values").or_marked()], Shape::Any, zip)
         .typed_by(zip_type)
+        .reads(Reads::Elements)
         .doc("Pairs a list of keys with a list of values.", r#"zipmap(["a", "b"], [1, 2])"#, "{ a = 1, b = 2 }"),
 ];
 

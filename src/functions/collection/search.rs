@@ -1,7 +1,7 @@
 //! Looking for values in a list.
 
 use super::{ANY_LIST, list, not_a_sequence, not_ordered, unified};
-use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Shape, any};
+use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Reads, Shape, any};
 use crate::limits;
 use crate::value::{Type, Value};
 
@@ -18,12 +18,12 @@ pub const FUNCTIONS: &[Function] = &[
         "anytrue([true, 1 > 2])",
         "true",
     ),
-    Function::new("contains", &[any("list"), any("value")], Shape::Bool, contains).doc(
+    Function::new("contains", &[any("list"), any("value")], Shape::Bool, contains).reads(Reads::Little).doc(
         "Tells whether a list or set has an element equal to a value. It converts nothing.",
         r#"contains([1, 2], "2")"#,
         "false",
     ),
-    Function::new("index", &[any("list"), any("value")], Shape::Number, index).doc(
+    Function::new("index", &[any("list"), any("value")], Shape::Number, index).reads(Reads::Little).doc(
         "Finds the position of the first element equal to a value.",
         r#"index(["a", "b"], "b")"#,
         "1",
@@ -60,13 +60,22 @@ fn any_holds(verdicts: impl Iterator<Item = Option<bool>>) -> Option<bool> {
     answer
 }
 
+/// A comparison is much quicker than most work on an element, unless what is sought is large.
+fn spend_on_search(items: &[Value], sought: &Value) -> Outcome<()> {
+    const COMPARISONS_PER_STEP: usize = 128;
+    let (elements, bytes) = sought.size();
+    Ok(limits::spend(items.len().saturating_mul(1 + elements / 4 + bytes / 256) / COMPARISONS_PER_STEP)?)
+}
+
 fn contains(call: &Call) -> Outcome {
     let items = call.args[0].items().ok_or_else(|| not_a_sequence(call, 0))?;
+    spend_on_search(items, &call.args[1])?;
     Ok(any_holds(items.iter().map(|item| call.args[1].equals(item))).into())
 }
 
 fn index(call: &Call) -> Outcome {
     let (Value::List(items) | Value::Tuple(items)) = &call.args[0] else { return Err(not_ordered(call, 0)) };
+    spend_on_search(items, &call.args[1])?;
     let mut verdicts = items.iter().map(|item| item.equals(&call.args[1])).enumerate();
     match verdicts.find(|(_, verdict)| *verdict != Some(false)) {
         Some((position, Some(_))) => Ok(position.into()),

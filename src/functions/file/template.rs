@@ -111,6 +111,10 @@ impl Scope for Variables<'_> {
         self.outer.environment()
     }
 
+    fn chose(&self, source: &std::sync::Arc<Source>, condition: crate::diagnostic::Range, choice: bool) {
+        self.outer.chose(source, condition, choice);
+    }
+
     fn trace(&self) -> Option<&Trace> {
         self.outer.trace()
     }

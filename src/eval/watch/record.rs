@@ -1,0 +1,89 @@
+//! What was seen of an expression.
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::eval::trace::Purpose;
+use crate::syntax::Operator;
+use crate::value::{Text, Value, shortened};
+
+/// One evaluation of one expression.
+pub struct Watched {
+    pub span: Span,
+    /// Its form with all else left out, such as `upper(…)`, if its text may hold a secret.
+    pub outline: Option<String>,
+    /// The operator that was applied last.
+    pub operator: Option<Operator>,
+    pub value: Value,
+    /// The first error in it, even if something further out then dropped that.
+    pub error: Option<Diagnostic>,
+    /// In the order of evaluation. Literals are left out.
+    pub parts: Vec<Part>,
+}
+
+pub enum Part {
+    Inner(Watched),
+    Turn(Turn),
+    /// This many turns of a loop are left out.
+    Skipped(usize),
+    Converted {
+        before: Value,
+        after: Value,
+        purpose: Purpose,
+    },
+    /// The result that `?:` took. `None` if its condition is unknown.
+    Chose(Option<bool>),
+    /// The operands of `==`.
+    Compared([Value; 2]),
+    /// In place of all parts, as they go into a marked value.
+    Hidden,
+}
+
+pub struct Turn {
+    pub variables: Vec<(Text, Value)>,
+    /// Present if this is the first turn that has it.
+    pub flaw: Option<Flaw>,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flaw {
+    Error,
+    /// The turn gives `false`, as the one that breaks an `alltrue` does.
+    False,
+}
+
+impl Watched {
+    /// A value that was simply there.
+    pub fn plain(span: Span, value: Value) -> Self {
+        Self { span, outline: None, operator: None, value, error: None, parts: Vec::new() }
+    }
+
+    /// The source on one line, of at most `longest` characters.
+    pub fn text(&self, longest: usize) -> String {
+        let text = self.outline.as_deref().or(self.span.public_text()).unwrap_or("…");
+        let lines: Vec<&str> = text.lines().take(longest).map(str::trim).collect();
+        let start = lines.join(" ").chars().take(longest.saturating_add(1)).collect::<String>();
+        shortened(start.replace(char::is_control, " "), longest)
+    }
+
+    /// The error that arose here, rather than in a part.
+    pub fn own_error(&self) -> Option<&Diagnostic> {
+        self.error.as_ref().filter(|error| !inner(&self.parts).any(|part| part.error.as_ref() == Some(error)))
+    }
+}
+
+impl Turn {
+    /// `k = "a", v = 1`.
+    pub fn text(&self, longest_value: usize) -> String {
+        let show = |(name, value): &(Text, Value)| format!("{name} = {}", value.literal_within(longest_value));
+        self.variables.iter().map(show).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// The expressions among these parts, and in their turns.
+pub(super) fn inner(parts: &[Part]) -> impl Iterator<Item = &Watched> {
+    let opened = parts.iter().flat_map(|part| match part {
+        Part::Turn(turn) => &turn.parts,
+        _ => std::slice::from_ref(part),
+    });
+    opened.filter_map(|part| if let Part::Inner(watched) = part { Some(watched) } else { None })
+}

@@ -1,0 +1,96 @@
+//! The record as the text of a tree.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::record::{Part, Watched};
+use crate::diagnostic::plural;
+use crate::value::{Value, shortened};
+
+/// Each level is indented, so a deeper tree would grow with the square of its size.
+const DEEPEST: usize = 40;
+/// Text and values are never cut shorter than this.
+const SHORTEST: usize = 24;
+/// With no `columns`, values are whole. Source text is not, as each level repeats it.
+const LONGEST_SOURCE: usize = 200;
+
+/// One line for each sub-expression, with the parts below it in the order of evaluation.
+pub fn tree(root: &Watched, columns: Option<usize>) -> String {
+    let mut tree = Tree { lines: Vec::new(), columns };
+    tree.expression(root, "", "");
+    tree.lines.join("\n")
+}
+
+struct Tree {
+    lines: Vec<String>,
+    columns: Option<usize>,
+}
+
+impl Tree {
+    /// `first` starts the first line, and `below` the others.
+    fn expression(&mut self, watched: &Watched, first: &str, below: &str) {
+        let room = self.room(below);
+        let text = watched.text(room.min(LONGEST_SOURCE));
+        let result = match watched.own_error() {
+            Some(error) => shortened(format!("✗ {}", error.summary()), room.saturating_sub(2)),
+            None if watched.error.is_some() => "✗".to_owned(),
+            None => format!("→ {}", typed(&watched.value, room.saturating_sub(4))),
+        };
+        if text.width() + 1 + result.width() <= room {
+            self.lines.push(format!("{first}{text} {result}"));
+        } else {
+            let bar = if shown(&watched.parts).next().is_some() { "│" } else { " " };
+            self.lines.extend([format!("{first}{text}"), format!("{below}{bar} {result}")]);
+        }
+        self.parts(&watched.parts, below);
+    }
+
+    fn parts(&mut self, parts: &[Part], indent: &str) {
+        let mut parts = shown(parts).peekable();
+        if indent.width() > 3 * DEEPEST {
+            return self.lines.extend(parts.peek().map(|_| format!("{indent}└─ … and deeper steps")));
+        }
+        while let Some(part) = parts.next() {
+            let (branch, bar) = if parts.peek().is_some() { ("├─ ", "│  ") } else { ("└─ ", "   ") };
+            let (first, below) = (format!("{indent}{branch}"), format!("{indent}{bar}"));
+            let room = self.room(&below);
+            match part {
+                Part::Inner(inner) => self.expression(inner, &first, &below),
+                Part::Turn(turn) => {
+                    let text = format!("with {}", turn.text(room));
+                    self.lines.push(format!("{first}{}", shortened(text, room)));
+                    self.parts(&turn.parts, &below);
+                }
+                Part::Converted { before, after, purpose } => {
+                    let change = format!("{} becomes {}", typed(before, (room / 2).max(SHORTEST) - 5), after.phrase());
+                    let reason = format!("for {purpose}");
+                    if change.width() + 1 + reason.width() <= room {
+                        self.lines.push(format!("{first}{change} {reason}"));
+                    } else {
+                        self.lines.extend([format!("{first}{change}"), format!("{below}  {reason}")]);
+                    }
+                }
+                Part::Skipped(count) => self.lines.push(format!("{first}… {}", plural(*count, "more turn"))),
+                Part::Chose(Some(choice)) => self.lines.push(format!("{first}takes the result if {choice}")),
+                Part::Chose(None) => self.lines.push(format!("{first}takes neither result")),
+                Part::Hidden => self.lines.push(format!("{first}not shown: its parts go into a sensitive value")),
+                Part::Compared(_) => {}
+            }
+        }
+    }
+
+    fn room(&self, indent: &str) -> usize {
+        self.columns.map_or(crate::limits::TEXT_BYTES, |columns| columns.saturating_sub(indent.width()).max(SHORTEST))
+    }
+}
+
+fn shown(parts: &[Part]) -> impl Iterator<Item = &Part> {
+    parts.iter().filter(|part| !matches!(part, Part::Compared(_)))
+}
+
+/// `[1, 2]: list(number)`. The type of a structure is only named, as its literal shows the parts.
+fn typed(value: &Value, room: usize) -> String {
+    let ty = value.ty();
+    let is_spelt_out = ty.element().is_some_and(|element| element.is_primitive()) && !value.is_marked();
+    let ty = if is_spelt_out { ty.to_string() } else { ty.keyword().to_owned() };
+    format!("{}: {ty}", value.literal_within(room.saturating_sub(ty.len() + 2).max(SHORTEST / 2)))
+}
