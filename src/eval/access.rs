@@ -56,17 +56,25 @@ impl Evaluator<'_> {
 
     pub(super) fn steps(&mut self, mut value: Value, steps: &[Access], earlier_errors: usize) -> Evaluated {
         for step in steps {
-            value = match &step.kind {
-                AccessKind::Attribute(name) => self.attribute(value, name, step.range)?,
-                AccessKind::Index(key) => {
-                    let key_value = self.eval(key)?;
-                    self.index(value, key_value, key.range)?
-                }
-                AccessKind::Splat(_) if self.errors.len() > earlier_errors => Value::dynamic(),
-                AccessKind::Splat(each) => self.unwatched(|this| this.splat(value, each, step.range))?,
+            value = match self.terms {
+                None => self.step(value, step, earlier_errors)?,
+                Some(_) => self.step_with_terms(value, step, earlier_errors)?,
             };
         }
         Ok(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn step(&mut self, owner: Value, step: &Access, earlier_errors: usize) -> Evaluated {
+        match &step.kind {
+            AccessKind::Attribute(name) => self.attribute(owner, name, step.range),
+            AccessKind::Index(key) => {
+                let key_value = self.eval(key)?;
+                self.index(owner, key_value, key.range)
+            }
+            AccessKind::Splat(_) if self.errors.len() > earlier_errors => Ok(Value::dynamic()),
+            AccessKind::Splat(each) => self.unwatched(|this| this.splat(owner, each, step.range)),
+        }
     }
 
     fn attribute(&mut self, owner: Value, name: &str, range: Range) -> Evaluated {

@@ -67,7 +67,7 @@ impl Evaluator<'_> {
     }
 
     /// Runs `work` with the loop's variables in scope, and null.
-    fn binding<T>(&mut self, each: &Loop, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn binding<T>(&mut self, each: &Loop, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.bindings.len();
         if let Some(name) = &each.key_name {
             self.bindings.push((name.clone(), Value::NULL));
@@ -80,7 +80,7 @@ impl Evaluator<'_> {
 
     /// Sets the variables of the innermost loop.
     #[inline(always)]
-    fn bind(&mut self, each: &Loop, key: impl FnOnce() -> Value, item: Value) {
+    pub(super) fn bind(&mut self, each: &Loop, key: impl FnOnce() -> Value, item: Value) {
         let last = self.bindings.len() - 1;
         self.bindings[last].1 = item;
         if each.key_name.is_some() {

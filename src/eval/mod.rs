@@ -15,6 +15,7 @@ mod operator;
 mod scope;
 mod splat;
 mod template;
+mod terms;
 pub mod trace;
 #[allow(dead_code, unused_imports)]
 pub mod watch;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 pub use access::attribute_of;
 pub use constraint::constraint;
 pub use scope::{Callee, Constant, Environment, Scope};
+use terms::Terms;
 use trace::{Purpose, Trace};
 use watch::{Part, Watched, Watcher};
 
@@ -56,6 +58,7 @@ pub struct Evaluator<'a> {
     scope: &'a dyn Scope,
     trace: Option<&'a Trace>,
     watcher: Option<&'a Watcher>,
+    terms: Option<Box<Terms>>,
     /// The variables of the enclosing loops, innermost last.
     bindings: Vec<(Text, Value)>,
     errors: Vec<Diagnostic>,
@@ -77,6 +80,7 @@ impl<'a> Evaluator<'a> {
             scope,
             trace: scope.trace(),
             watcher: None,
+            terms: scope.records_terms().then(Box::default),
             bindings,
             errors,
             is_tentative: false,
@@ -121,7 +125,8 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     fn compute(&mut self, expr: &Expr) -> Evaluated {
         match self.watcher {
-            None => self.by_kind(expr),
+            None if self.terms.is_none() => self.by_kind(expr),
+            None => self.compute_with_terms(expr),
             Some(watcher) => self.compute_watched(expr, watcher),
         }
     }

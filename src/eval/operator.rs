@@ -80,6 +80,15 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Applies an operator to two values, and drops its errors.
+    pub(super) fn operate(&mut self, operator: Operator, operands: [Value; 2], range: Range) -> Evaluated {
+        let first_error = self.errors.len();
+        let [left, right] = operands.map(|value| Operand { value, range, first_error });
+        let result = self.binary(operator, left, right);
+        self.errors.truncate(first_error);
+        result
+    }
+
     #[inline(never)]
     fn binary(&mut self, operator: Operator, left: Operand, right: Operand) -> Evaluated {
         use Operator::*;

@@ -27,6 +27,11 @@ pub trait Scope {
     /// Notes which result a `?:` or an `%{ if }` with this condition took on the way to the answer.
     fn chose(&self, _source: &Arc<Source>, _condition: Range, _choice: bool) {}
 
+    /// Whether each unknown is to carry the operations that make it.
+    fn records_terms(&self) -> bool {
+        false
+    }
+
     /// Present while `:explain` or `:why` listens.
     fn trace(&self) -> Option<&Trace> {
         None

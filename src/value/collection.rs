@@ -222,7 +222,9 @@ impl Value {
         let settled = match self.bare() {
             _ if element.is_any() => return self,
             Value::Null(Type::Any) => Value::Null(element.clone()),
-            Value::Unknown(unknown) if unknown.ty.is_any() => Value::unknown(element.clone()),
+            Value::Unknown(unknown) if unknown.ty.is_any() => {
+                Value::unknown(element.clone()).converted_from(&self, element)
+            }
             _ => return self,
         };
         settled.with_marks(&self.marks())

@@ -22,7 +22,8 @@ impl Converter<'_> {
                 }))
             }
             Value::Map(entries) | Value::Object(entries) => self.fill_entries(value, entries, constraint),
-            _ => return value.clone(),
+            // An unknown takes its defaults once it is known.
+            _ => return value.clone().converted_from(value, constraint),
         };
         restore_kind(value, &filled).unwrap_or(filled)
     }
@@ -41,7 +42,9 @@ impl Converter<'_> {
                         this.note(given, Some(default));
                         default
                     }
-                    (Some(given), Presence::Defaulted(default)) if !default.is_null() => &given.clone().not_null(),
+                    (Some(given), Presence::Defaulted(default)) if !default.is_null() => {
+                        &given.clone().not_null().defaulted_from(given, default)
+                    }
                     (given, _) => given?,
                 };
                 Some(this.fill_defaults(item, &attribute.ty))

@@ -13,6 +13,8 @@ mod parting;
 mod path;
 mod print;
 mod set_order;
+#[allow(dead_code)]
+mod term;
 pub mod text;
 mod types;
 pub mod unify;
@@ -30,6 +32,7 @@ pub use parting::Parting;
 pub use path::{Path, Step};
 pub use print::shortened;
 pub use set_order::set_key;
+pub use term::{Binder, Operation, Term};
 pub use text::Text;
 pub use types::{Attribute, Presence, Type};
 pub use unknown::{Facts, Unknown};

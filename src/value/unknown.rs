@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::text::{graphemes, normalized};
-use super::{Number, Origins, Text, Type, Value};
+use super::{Number, Origins, Term, Text, Type, Value};
 
 #[derive(Clone, Debug)]
 pub struct Unknown {
@@ -11,6 +11,7 @@ pub struct Unknown {
     pub not_null: bool,
     pub facts: Facts,
     pub origins: Origins,
+    pub term: Option<Rc<Term>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +50,7 @@ impl Value {
             }
             _ => {}
         }
-        Value::Unknown(Rc::new(Unknown { ty, not_null, facts, origins: Origins::default() }))
+        Value::Unknown(Rc::new(Unknown { ty, not_null, facts, origins: Origins::default(), term: None }))
     }
 
     /// An unknown string, not null, that will be `start` followed by some more text.

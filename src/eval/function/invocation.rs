@@ -136,7 +136,8 @@ impl<'a> Call<'a> {
 
     /// Evaluates a template or other text that the function has parsed.
     pub fn evaluate(&self, formula: &Formula, scope: &dyn Scope) -> Outcome {
-        let inner = Evaluator { is_secret: self.evaluator.is_secret, ..Evaluator::new(&formula.source, scope) };
+        let terms = self.evaluator.terms.as_ref().map(|terms| terms.nested());
+        let inner = Evaluator { is_secret: self.evaluator.is_secret, terms, ..Evaluator::new(&formula.source, scope) };
         Ok(inner.run(&formula.expr)?)
     }
 

@@ -149,7 +149,11 @@ impl<'a> Converter<'a> {
                 Type::Object(wanted) => {
                     let all = wanted.iter().map(|Attribute { name, .. }| {
                         let other = || Value::dynamic().adopt_origins(super::Trait::Unknown, &unknown.origins);
-                        (name.clone(), known.get(name).cloned().unwrap_or_else(other))
+                        let named = || match value.term() {
+                            Some(_) => other().defined_as(&value.part(Value::String(name.clone()))),
+                            None => other(),
+                        };
+                        (name.clone(), known.get(name).cloned().unwrap_or_else(named))
                     });
                     return self.object(&Value::object(all), to, wanted);
                 }
@@ -169,7 +173,7 @@ impl<'a> Converter<'a> {
         if let Value::Unknown(converted) = &mut converted {
             Rc::make_mut(converted).origins = unknown.origins.clone();
         }
-        Ok(converted)
+        Ok(converted.converted_from(value, to))
     }
 
     fn collection(&mut self, value: &Value, to: &Type, wanted: &Type) -> Converted {
