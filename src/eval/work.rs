@@ -38,7 +38,7 @@ pub(super) fn spend_on(value: &Value) -> Result<(), Limit> {
 /// A value that has the type already is not gone through.
 pub(super) fn spend_on_converting(value: &Value, to: &Type) -> Result<(), Limit> {
     let steps = steps_through(value);
-    if steps == 0 || value.ty().conforms_to(to) { Ok(()) } else { limits::spend(steps) }
+    if steps == 0 || to.is_any() || value.ty() == *to { Ok(()) } else { limits::spend(steps) }
 }
 
 /// A comparison ends with the smaller value at the latest.
