@@ -118,3 +118,40 @@ fn a_file_whose_name_is_not_utf8_is_read() {
     fs::write(folder.path().join(OsStr::from_bytes(b"caf\xe9.tf")), "locals { a = 1 }").unwrap();
     assert_eq!(tfsh(&folder).args(["-e", "local.a"]).output().unwrap().stdout, b"1\n");
 }
+
+#[test]
+fn keep_going_ends_when_both_outputs_are_closed() {
+    let folder = folder_with("main.tf", b"");
+    let mut child = tfsh(&folder).arg("-keep-going").spawn().unwrap();
+    drop((child.stdout.take(), child.stderr.take()));
+    let mut input = child.stdin.take().unwrap();
+    assert!((0..100_000).any(|_| input.write_all(b"nope\n").is_err()), "it read all its input");
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_folder_as_it_was() {
+    let transcript = "> range(1000)\nold\n";
+    let folder = folder_with("t.txt", transcript.as_bytes());
+    for arguments in [&["replay", "-update", "t.txt"][..], &["-e", "var.x = range(1000)", "-e", ":save x.tf"]] {
+        let mut limited = Command::new("/bin/sh");
+        limited.args(["-c", "ulimit -f 2; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_tfsh")]).args(arguments);
+        assert_fails(&limited.current_dir(&folder).output().unwrap(), &["cannot write", "too large"]);
+        assert_eq!(fs::read_to_string(folder.path().join("t.txt")).unwrap(), transcript);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn an_updated_transcript_keeps_its_mode_and_its_link() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = folder_with("t.txt", b"> 1\n2\n");
+    let (file, link) = (folder.path().join("t.txt"), folder.path().join("link.txt"));
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o750)).unwrap();
+    symlink("t.txt", &link).unwrap();
+    assert!(tfsh(&folder).args(["replay", "-update", "link.txt"]).output().unwrap().status.success());
+    assert!(link.is_symlink());
+    assert_eq!(fs::read_to_string(&file).unwrap(), "> 1\n1\n");
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o750);
+}

@@ -9,6 +9,8 @@ mod git_objects;
 mod memory;
 #[cfg(not(target_family = "wasm"))]
 mod native;
+#[cfg(target_os = "linux")]
+mod stream;
 
 use std::ffi::OsString;
 use std::io::{self, Read};

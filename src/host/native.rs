@@ -15,6 +15,10 @@ pub struct Native;
 
 impl Host for Native {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        #[cfg(target_os = "linux")]
+        if self.metadata(path)?.kind == Kind::Stream {
+            return Ok(Box::new(super::stream::Stream::open(path)?));
+        }
         Ok(Box::new(fs::File::open(path)?))
     }
 

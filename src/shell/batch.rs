@@ -110,10 +110,10 @@ impl<'a> Batch<'a> {
     }
 
     fn note_errors(&mut self, errors: &[Diagnostic]) -> Step {
-        self.output.report(errors)?;
         if !errors.is_empty() {
             self.output.status = Status::Failed;
         }
+        self.output.report(errors)?;
         Ok(if errors.is_empty() || self.keeps_going { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     }
 

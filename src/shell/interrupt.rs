@@ -1,7 +1,20 @@
-//! Ctrl-C, which belongs to the process, and which each of the program's sessions obeys.
+//! The signals that are kept from ending the process.
 
+use std::io;
 use std::sync::LazyLock;
 
 use crate::limits::Cancellation;
 
+/// Ctrl-C, which each of the program's sessions obeys.
 pub static INTERRUPT: LazyLock<Cancellation> = LazyLock::new(Cancellation::default);
+
+/// From here on Ctrl-C cuts an evaluation short, rather than ending the process.
+pub fn catch_interrupts() -> io::Result<()> {
+    signal_hook::flag::register(signal_hook::consts::SIGINT, INTERRUPT.0.clone()).map(drop)
+}
+
+/// Makes a write past `ulimit -f` an error like a full disk, so that it is reported and its draft removed.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+}

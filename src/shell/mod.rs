@@ -31,6 +31,7 @@ use crate::limits;
 
 /// Runs the program with the process's arguments, environment and standard streams.
 pub fn main() -> ExitCode {
+    interrupt::survive_file_size_limit();
     let invocation = Invocation::from_process();
     let mut output = Output::new(invocation.as_ref().is_ok_and(|invocation| !invocation.flags.no_color));
     let outcome =

@@ -103,13 +103,20 @@ impl Output {
             return Ok(());
         }
         self.flush()?;
-        diagnostics.iter().for_each(|diagnostic| self.complain(diagnostic));
-        Ok(())
+        match diagnostics.iter().try_for_each(|diagnostic| self.write_complaint(diagnostic)) {
+            // A run that gives only errors would never find out by writing an answer.
+            Err(_) if is_stdout_closed() => Err(io::ErrorKind::BrokenPipe.into()),
+            _ => Ok(()),
+        }
     }
 
     /// If standard error fails too, there is nowhere left to say so.
     pub fn complain(&self, diagnostic: &Diagnostic) {
-        let _ = io::stderr().write_all((self.error_look().diagnostic(diagnostic) + "\n").as_bytes());
+        let _ = self.write_complaint(diagnostic);
+    }
+
+    fn write_complaint(&self, diagnostic: &Diagnostic) -> io::Result<()> {
+        io::stderr().write_all((self.error_look().diagnostic(diagnostic) + "\n").as_bytes())
     }
 
     /// Writes a line that is neither an answer nor a complaint.
@@ -120,6 +127,24 @@ impl Output {
     fn error_look(&self) -> Look {
         Look::of(&io::stderr(), self.allows_colour)
     }
+}
+
+#[cfg(unix)]
+fn is_stdout_closed() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    let stdout = io::stdout();
+    let mut polled = [PollFd::new(&stdout, PollFlags::OUT)];
+    poll(&mut polled, Some(&Timespec::default())).is_ok()
+        && polled[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+}
+
+/// Here even a write of nothing fails on a closed pipe.
+#[cfg(windows)]
+fn is_stdout_closed() -> bool {
+    use std::os::windows::io::AsHandle;
+
+    io::stdout().as_handle().try_clone_to_owned().and_then(|handle| std::fs::File::from(handle).write(&[])).is_err()
 }
 
 fn lock(shared: &Shared) -> MutexGuard<'_, BufWriter<Stdout>> {

@@ -1,21 +1,13 @@
 //! What the terminal is like.
 
+use terminal_size::{Height, Width, terminal_size};
+
 /// Columns and rows, when the terminal does not tell.
 const USUAL_SIZE: (usize, usize) = (80, 24);
 
 /// Columns and rows.
-#[cfg(unix)]
 pub fn screen_size() -> (usize, usize) {
-    use rustix::termios::tcgetwinsize;
-
-    let size = tcgetwinsize(std::io::stdin()).or_else(|_| tcgetwinsize(std::io::stderr())).ok();
-    size.filter(|size| size.ws_col > 0 && size.ws_row > 0)
-        .map_or(USUAL_SIZE, |size| (size.ws_col.into(), size.ws_row.into()))
-}
-
-#[cfg(not(unix))]
-pub fn screen_size() -> (usize, usize) {
-    USUAL_SIZE
+    terminal_size().map_or(USUAL_SIZE, |(Width(columns), Height(rows))| (columns.into(), rows.into()))
 }
 
 /// A terminal that cannot move its cursor, such as an editor's shell window.

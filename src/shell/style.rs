@@ -109,16 +109,18 @@ fn folded(text: &str, room: usize) -> String {
     out
 }
 
-/// The text with an escape for each character that could move the cursor, reorder the line or command the terminal.
+/// Whether a character could move the cursor, reorder the line or otherwise command the terminal.
+pub fn commands_terminal(c: char) -> bool {
+    (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text with an escape for each character that commands the terminal.
 pub fn escaped(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if !text.contains(is_unsafe) {
+    if !text.contains(commands_terminal) {
         return text.into();
     }
     let mut out = String::with_capacity(text.len());
-    text.chars().for_each(|c| if is_unsafe(c) { push_escape(&mut out, c) } else { out.push(c) });
+    text.chars().for_each(|c| if commands_terminal(c) { push_escape(&mut out, c) } else { out.push(c) });
     out.into()
 }
 

@@ -36,8 +36,8 @@ fn tab_completes_names_keys_functions_types_and_commands() {
 fn choices_are_listed_until_the_next_key() {
     let desk = desk();
     let mut console = desk.open();
-    console.expect("[\rlocal.tags.\t", "> [\nlocal.tags.\n  \"cost centre\"  team           tier");
-    console.expect("ti\t", "> [\nlocal.tags.tier");
+    console.expect("[\rlocal.tags.\t", "> [\n  local.tags.\n  \"cost centre\"  team           tier");
+    console.expect("ti\t", "> [\n  local.tags.tier");
 }
 
 #[test]

@@ -58,8 +58,11 @@ impl Desk {
     }
 
     pub fn command(&self) -> Command {
-        let command = Command::new(env!("CARGO_BIN_EXE_tfsh")).current_dir(self.path(""));
-        command.env_clear().env("HOME", self.home()).env("TERM", "xterm")
+        self.prepared(Command::new(env!("CARGO_BIN_EXE_tfsh")))
+    }
+
+    pub fn prepared(&self, command: Command) -> Command {
+        command.current_dir(self.path("")).env_clear().env("HOME", self.home()).env("TERM", "xterm")
     }
 
     pub fn open(&self) -> Console {
@@ -187,6 +190,27 @@ impl Console {
     #[track_caller]
     pub fn paste(&mut self, text: &str) -> String {
         self.finish_entry(&format!("\x1b[200~{}\x1b[201~\r", text.replace('\n', "\r")))
+    }
+
+    /// Enters something slow, and waits until the editor has let go of it.
+    pub fn start_evaluating(&mut self, entry: &str) {
+        self.press(format!("\x1b[200~{entry}\x1b[201~\r"));
+        self.wait_until("the editor to stop", |console| !console.screen().bracketed_paste());
+    }
+
+    /// Nothing shows when an evaluation has begun, so this presses as an impatient user would.
+    #[track_caller]
+    pub fn press_until(&mut self, key: &str, text: &str) {
+        let deadline = Instant::now() + PATIENCE;
+        while !self.text().contains(text) {
+            assert!(Instant::now() < deadline, "waited in vain for {text:?}; the screen is\n{}", self.text());
+            self.press(key);
+            while self.receive(Duration::from_millis(200)).is_ok() {}
+        }
+    }
+
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal).unwrap();
     }
 
     /// Waits for the program to end, and gives its status.

@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use crate::console::{CTRL_C, CTRL_D, Console, Desk, UP};
 
 pub const ENDLESS: &str = "[for a in range(999) : [for b in range(999) : [for c in range(999) : c if bcrypt(c) == 0]]]";
@@ -12,7 +10,7 @@ fn an_entry_of_several_lines_is_edited_and_recalled_as_one() {
     let mut console = desk.open();
     assert_eq!(console.enter("sum([\n1,\n2])"), "3");
     // The first Up recalls the entry, and the second moves to its middle line.
-    assert_eq!(console.finish_entry(&format!("{UP}{UP}\x014\r")), "> sum([\n41,\n2])\n43");
+    assert_eq!(console.finish_entry(&format!("{UP}{UP}\x01\x06\x064\r")), "> sum([\n  41,\n  2])\n43");
     assert_eq!(console.enter("trimspace(<<EOT\n}\nEOT\n)"), "\"}\"");
     assert_eq!(console.finish_entry("1\x1b\r2\r"), "> 1\n2\n1\n2");
 }
@@ -47,7 +45,7 @@ fn ctrl_c_clears_the_entry_and_keeps_the_session() {
     let desk = Desk::with(&[]);
     let mut console = desk.open();
     console.enter("var.kept = 5");
-    assert_eq!(console.finish_entry(&format!("[1,\r2{CTRL_C}")), "> [1,\n2");
+    assert_eq!(console.finish_entry(&format!("[1,\r2{CTRL_C}")), "> [1,\n  2");
     assert_eq!(console.enter("var.kept"), "5");
 }
 
@@ -56,17 +54,8 @@ fn ctrl_c_interrupts_an_evaluation_and_keeps_the_session() {
     let desk = Desk::with(&[]);
     let mut console = desk.open();
     console.enter("var.kept = 5");
-    console.press(format!("\x1b[200~{ENDLESS}\x1b[201~\r"));
-    console.wait_until("the editor to stop", |console| console.written().matches("\x1b[?2004l").count() == 2);
-    // Nothing shows when the evaluation has begun, so press as an impatient user would.
-    for _ in 0..300 {
-        if console.text().contains("error: interrupted") {
-            break;
-        }
-        console.press(CTRL_C);
-        while console.receive(Duration::from_millis(200)).is_ok() {}
-    }
-    assert!(console.text().contains("error: interrupted"));
+    console.start_evaluating(ENDLESS);
+    console.press_until(CTRL_C, "error: interrupted");
     console.expect("var.kept\r", "\n5\n>");
 }
 
@@ -74,8 +63,8 @@ fn ctrl_c_interrupts_an_evaluation_and_keeps_the_session() {
 fn ctrl_c_cuts_a_long_answer_short() {
     let desk = Desk::with(&[]);
     let mut console = desk.open();
-    console.press("[for a in range(999) : range(999)]\r");
-    console.wait_until("the answer to start", |console| console.text().contains("\n    5,\n"));
+    console.press("[for a in range(999) : range(999)]\r\r");
+    console.wait_until("the answer to unfold", |console| console.text().contains("\n    500,\n"));
     console.expect(CTRL_C, "… interrupted\n>");
     console.expect("6 * 7\r", "\n42\n>");
 }
@@ -113,4 +102,35 @@ fn redirected_output_gets_only_the_answers() {
         assert_eq!(console.status(), Some(0));
         assert_eq!(std::fs::read_to_string(desk.path("answers")).unwrap(), "1\n");
     }
+}
+
+#[test]
+fn further_lines_are_indented_once() {
+    let desk = Desk::with(&[]);
+    let mut console = desk.open();
+    let tidy = "> locals {\n  a = merge({\n    b = <<EOT\n}\nEOT\n  })\n}";
+    assert_eq!(console.finish_entry("locals {\ra = merge({\rb = <<EOT\r}\rEOT\r})\r}\r"), tidy);
+    assert_eq!(console.finish_entry(&format!("{}\r", tidy[2..].replace('\n', "\r"))), tidy);
+    assert_eq!(console.enter("local.a.b == \"}\\n\""), "true");
+}
+
+#[test]
+fn a_long_answer_is_folded_until_enter() {
+    let desk = Desk::with(&[]);
+    let mut console = Console::with_rows(desk.command(), 24).prompted();
+    console.expect("range(100)\r", "  18,\n… 82 more lines. Enter shows the whole answer.\n>");
+    assert!(console.text().contains("> range(100)\ntolist([\n"));
+    console.expect("\r", "  99,\n])\n>");
+    console.expect("format(\"%05000d\", 1)\r", "0\n… 3402 more characters. Enter shows the whole answer.\n>");
+    console.expect("1\r\r2\r", "> 1\n1\n>\n> 2\n2\n>");
+}
+
+#[test]
+fn a_recalled_entry_cannot_command_the_terminal() {
+    let desk = Desk::with(&[]);
+    std::fs::create_dir_all(desk.history_path().parent().unwrap()).unwrap();
+    std::fs::write(desk.history_path(), r#""length(\"\u001b]0;a\u0007\")""#).unwrap();
+    let mut console = desk.open();
+    assert_eq!(console.finish_entry(&format!("{UP}\r")), "> length(\"\\u001b]0;a\\u0007\")\n6");
+    assert!(!console.written().contains("\x1b]"));
 }

@@ -13,7 +13,7 @@ fn entries_last_between_runs_and_ctrl_r_finds_them() {
     first.enter("sum([\n1, 2])");
     drop(first);
     let mut second = desk.open();
-    assert_eq!(second.finish_entry(&format!("{UP}\r")), "> sum([\n1, 2])\n3");
+    assert_eq!(second.finish_entry(&format!("{UP}\r")), "> sum([\n  1, 2])\n3");
     assert_eq!(second.finish_entry(&format!("{CTRL_R}upp\r")), "> upper(\"a\\\\n\")\n\"A\\\\N\"");
 }
 

@@ -9,3 +9,4 @@ mod history;
 mod lessons;
 mod picture;
 mod reload;
+mod signals;

@@ -40,7 +40,11 @@ pub fn stream(call: &Call, mut consume: impl FnMut(&[u8]) -> Outcome<()>) -> Out
                 limits::spend(length >> 8)?;
                 consume(&buffer[..length])?;
             }
-            Err(error) => return Err(unreadable(call, &error)),
+            Err(error) => {
+                // `try` must not take an interrupted wait for a missing file.
+                limits::check_cancellation()?;
+                return Err(unreadable(call, &error));
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! `tfsh replay`: checks, updates or shows transcripts.
 
 mod play;
+mod replace;
 mod respond;
 mod transcript;
 
@@ -83,7 +84,7 @@ fn check(name: &str, options: &Options, updates: bool, output: &mut Output) -> R
     let verdict = if agrees {
         "every answer is as written"
     } else if updates {
-        std::fs::write(name, replayed)
+        replace::replace_file(name.as_ref(), replayed.as_bytes())
             .map_err(|error| Diagnostic::error(Code::Unwritable, format!("cannot write {name}: {error}")))?;
         "updated"
     } else {

@@ -7,6 +7,7 @@ use super::respond::{open, response};
 use super::transcript::{Step, Transcript};
 use crate::diagnostic::Source;
 use crate::session::{Options, Session};
+use crate::shell::interrupt::{INTERRUPT, catch_interrupts};
 use crate::shell::outcome::Failure;
 use crate::shell::output::Output;
 use crate::shell::screen::is_dumb_terminal;
@@ -20,10 +21,7 @@ pub fn play_lesson(text: &str, output: &mut Output) -> io::Result<()> {
     let mut play = || {
         let (transcript, mut session) = (
             Transcript::parse(&source)?,
-            open(&Options {
-                cancellation: Some(crate::shell::interrupt::INTERRUPT.clone()),
-                ..Options::without_folder()
-            })?,
+            open(&Options { cancellation: Some(INTERRUPT.clone()), ..Options::without_folder() })?,
         );
         Ok(play(&transcript, &mut session, output, |text, output| narrate(text, output).map(|()| Key::Other))?)
     };
@@ -37,7 +35,7 @@ pub fn play_lesson(text: &str, output: &mut Output) -> io::Result<()> {
 /// Plays each transcript a key at a time, and leaves the last one's session at a live prompt.
 pub fn step_through(sources: &[Arc<Source>], options: &Options, output: &mut Output) -> Result<(), Failure> {
     let transcripts = sources.iter().map(Transcript::parse).collect::<Result<Vec<_>, _>>()?;
-    terminal::catch_interrupts()?;
+    catch_interrupts()?;
     let (held, mut last) = (Keyboard::hold()?, None);
     output.remark("Any key runs the next entry. Ctrl-C goes to the prompt, and Ctrl-D leaves.", FAINT);
     for transcript in &transcripts {

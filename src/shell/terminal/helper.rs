@@ -12,6 +12,7 @@ use rustyline::hint::Hinter;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 
 use super::hints::Below;
+use super::indent::Indenter;
 use crate::session::{Cursor, Entries, Session};
 use crate::shell::interrupt::INTERRUPT;
 use crate::shell::screen::screen_size;
@@ -23,6 +24,7 @@ const LONGEST_COMPLETION: Duration = Duration::from_secs(3);
 pub struct Helper<'a, 's> {
     session: &'a RefCell<&'s mut Session>,
     look: Look,
+    pub indenter: Indenter,
     /// What the last Tab left to choose from. It is shown once, until the next key.
     choices: Cell<Vec<String>>,
     is_editing: Cell<bool>,
@@ -30,7 +32,7 @@ pub struct Helper<'a, 's> {
 
 impl<'a, 's> Helper<'a, 's> {
     pub fn new(session: &'a RefCell<&'s mut Session>, look: Look) -> Self {
-        Self { session, look, choices: Cell::default(), is_editing: Cell::new(true) }
+        Self { session, look, indenter: Indenter::default(), choices: Cell::default(), is_editing: Cell::new(true) }
     }
 }
 
@@ -42,6 +44,9 @@ impl Completer for Helper<'_, '_> {
     /// Gives the editor at most one text. Its own list would overwrite an entry of several lines.
     fn complete(&self, line: &str, at: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<String>)> {
         let (before, after) = line.split_at(at);
+        if let Some(line_start) = self.indenter.take_line_start() {
+            return Ok((before.rfind('\n').map_or(0, |end| end + 1), vec![line_start]));
+        }
         // A tab that indents, as in a paste that the terminal does not bracket.
         if !before.is_empty() && before.rsplit('\n').next().is_some_and(|start| start.trim().is_empty()) {
             return Ok((at, vec!["\t".to_owned()]));

@@ -28,6 +28,7 @@ mod system {
         }
 
         fn without(modes: LocalModes) -> io::Result<Self> {
+            crate::shell::terminal::signals::guard_terminal()?;
             let earlier = tcgetattr(stdin())?;
             let mut held = earlier.clone();
             held.local_modes -= modes;

@@ -6,14 +6,14 @@ use std::io::{self, IsTerminal, Write};
 use rustyline::config::BellStyle;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
-use rustyline::{Behavior, Cmd, CompletionType, Config, Editor, KeyCode, KeyEvent, Modifiers};
+use rustyline::{Behavior, Cmd, CompletionType, Config, Editor, Event, EventHandler, KeyCode, KeyEvent, Modifiers};
 
 use super::helper::Helper;
 use super::keyboard::Keyboard;
 use crate::session::{Entries, Session};
 use crate::shell::interrupt::INTERRUPT;
 use crate::shell::screen::is_dumb_terminal;
-use crate::shell::style::{Look, STRONG};
+use crate::shell::style::{Look, STRONG, commands_terminal};
 
 pub enum Input {
     Text(String),
@@ -50,7 +50,7 @@ impl<'a, 's> Reader<'a, 's> {
             Ok(text) => {
                 // Even a secret can be recalled for as long as this console runs.
                 if let Some((editor, _)) = self.editing.as_mut().filter(|_| !text.trim().is_empty()) {
-                    editor.add_history_entry(text.trim_end()).map_err(io::Error::other)?;
+                    editor.add_history_entry(recallable(text.trim_end())).map_err(io::Error::other)?;
                 }
                 Ok(Input::Text(text))
             }
@@ -71,10 +71,37 @@ fn editor<'a, 's>(
     let config = config.max_history_size(usize::MAX)?.build();
     let past = MemHistory::with_config(&config);
     let mut editor = Editor::with_history(config, past)?;
-    history.into_iter().try_for_each(|entry| editor.add_history_entry(entry).map(drop))?;
+    history.into_iter().try_for_each(|entry| editor.add_history_entry(recallable(&entry)).map(drop))?;
+    editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(helper.indenter.clone())));
+    #[cfg(unix)]
+    editor.bind_sequence(KeyEvent::ctrl('Z'), EventHandler::Conditional(Box::new(Suspend)));
     editor.set_helper(Some(helper));
     editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
     Ok(editor)
+}
+
+/// The editor draws a recalled entry as it is, so control characters become the escapes that mean the same in quotes.
+fn recallable(entry: &str) -> String {
+    entry.chars().fold(String::new(), |mut text, c| {
+        if commands_terminal(c) {
+            text += &format!("\\u{:04x}", u32::from(c))
+        } else {
+            text.push(c)
+        }
+        text
+    })
+}
+
+/// The editor's own Ctrl-Z would give back the terminal as the editor found it, with the keyboard held.
+#[cfg(unix)]
+struct Suspend;
+
+#[cfg(unix)]
+impl rustyline::ConditionalEventHandler for Suspend {
+    fn handle(&self, _: &Event, _: rustyline::RepeatCount, _: bool, _: &rustyline::EventContext) -> Option<Cmd> {
+        super::signals::suspend();
+        Some(Cmd::Repaint)
+    }
 }
 
 /// The terminal does the editing, a line at a time.
