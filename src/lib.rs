@@ -10,6 +10,9 @@
 //! session.run("var.zones: number");
 //! assert_eq!(session.run("var.zones + 1").answers().next(), Some("4"));
 //!
+//! let value = session.evaluate("range(var.zones)").unwrap();
+//! assert_eq!(serde_json::to_string(&value).unwrap(), "[0,1,2]");
+//!
 //! let reply = session.run("var.zones = true");
 //! assert_eq!(reply.errors()[0].summary(), "var.zones needs a number, but this is a bool");
 //! ```
@@ -22,22 +25,27 @@
 mod config;
 mod diagnostic;
 mod eval;
+mod folder;
 mod functions;
 mod host;
 mod limits;
 mod memory;
+mod objects;
+mod options;
 mod resolve;
 mod session;
 #[cfg(feature = "cli")]
 mod shell;
 mod syntax;
+mod validate;
 mod value;
 
 pub use diagnostic::{Diagnostic, Position};
 /// The allocator that enforces the limit of memory. Not part of the library's API.
 #[doc(hidden)]
 pub use memory::Metered;
-pub use session::{Options, Reply, Session};
+pub use options::Options;
+pub use session::{Reply, Session, Value};
 /// The whole `tfsh` program, for its thin binary. Not part of the library's API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -90,6 +90,7 @@ pub struct Limits {
 // The limits in force, which would otherwise have to be passed to every function that builds a value.
 thread_local! {
     static STEPS_SPENT: Cell<usize> = const { Cell::new(0) };
+    static NAMES_COMPARED: Cell<usize> = const { Cell::new(0) };
     static BOUNDS: Cell<Bounds> = const { Cell::new(Bounds::NATIVE) };
     static CANCELLATION: RefCell<Option<Cancellation>> = const { RefCell::new(None) };
 }
@@ -99,6 +100,7 @@ impl Limits {
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
         let (steps, bounds) = (STEPS_SPENT.replace(0), BOUNDS.replace(self.bounds));
         let cancellation = CANCELLATION.replace(Some(self.cancellation.clone()));
+        NAMES_COMPARED.set(0);
         let outcome = with_stack(work);
         STEPS_SPENT.set(steps);
         BOUNDS.set(bounds);
@@ -118,6 +120,13 @@ pub fn spend(steps: usize) -> Result<(), Limit> {
         check_cancellation()?;
     }
     within(spent, STEPS, Limit::Steps)
+}
+
+/// Whether there is still time to look for a misspelling among this many names. Otherwise many errors
+/// beside many names would take the product of the two.
+pub fn afford_hint(names: usize) -> bool {
+    const MOST_COMPARED: usize = 50_000;
+    NAMES_COMPARED.replace(NAMES_COMPARED.get().saturating_add(names)) < MOST_COMPARED
 }
 
 pub fn check_cancellation() -> Result<(), Limit> {

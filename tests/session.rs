@@ -126,7 +126,7 @@ fn why_says_what_an_unknown_count_waits_for() {
     let folder = folder(&[("main.tf", "variable \"n\" {}\nresource \"demo\" \"d\" { count = var.n + 1 }\n")]);
     let mut session = open(&folder);
     assert_has(&error(&mut session, ":plan on\ndemo.d"), &["`count` of demo.d is unknown", ":why"], &[]);
-    assert_has(&error(&mut session, ":why demo.d"), &["var.n has no value", "-var n="], &[]);
+    assert_has(&answers(&mut session, ":why demo.d"), &["var.n (main.tf:1) has no value", "→ demo.d", "-var n="], &[]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::syntax::{Block, Formula, Reference};
 use crate::value::text::quote_hcl;
-use crate::value::{Text, Value};
+use crate::value::{Step, Text, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Category {
@@ -103,6 +103,15 @@ impl Key {
         match value {
             Value::String(name) => Some(Self::Name(name.clone())),
             _ => Some(Self::Index(value.as_number()?.to_i64()?.try_into().ok()?)),
+        }
+    }
+}
+
+impl From<&Step> for Key {
+    fn from(step: &Step) -> Self {
+        match step {
+            Step::Index(index) => Self::Index(*index),
+            Step::Key(name) | Step::Attribute(name) => Self::Name(name.clone()),
         }
     }
 }

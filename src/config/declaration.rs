@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use foldhash::HashMap;
+
 use super::variable::{Remarks, Variable};
 use super::{Address, Category, layouts};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
@@ -9,7 +11,7 @@ use crate::eval::{Constant, evaluate};
 use crate::syntax::{Block, Body, Expr, Formula, Kind, Layout};
 use crate::value::convert::convert;
 use crate::value::text::{is_identifier, quoted};
-use crate::value::{Marks, Type, Value};
+use crate::value::{Marks, Text, Type, Value};
 
 #[derive(Clone, Debug)]
 pub enum Declaration {
@@ -54,6 +56,8 @@ pub struct Repeatable {
     pub meta: Body,
     /// What goes to the provider or the child module.
     pub content: Body,
+    /// Where each of the content's arguments is, as a module may have thousands.
+    positions: HashMap<Text, usize>,
 }
 
 impl Declaration {
@@ -169,7 +173,13 @@ impl Repeatable {
         }
         check_lifecycle(address, &meta)?;
         let repetition = Repetition::of(&meta)?;
-        Ok(Self { address: address.clone(), span: block.header.clone(), repetition, meta, content })
+        let positions =
+            content.arguments.iter().enumerate().map(|(at, argument)| (argument.name.clone(), at)).collect();
+        Ok(Self { address: address.clone(), span: block.header.clone(), repetition, meta, content, positions })
+    }
+
+    pub fn argument(&self, name: &str) -> Option<&Formula> {
+        Some(&self.content.arguments[*self.positions.get(name)?].value)
     }
 
     pub fn lifecycle(&self) -> Option<&Body> {

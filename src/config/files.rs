@@ -9,7 +9,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::host::{Host, Kind, Metadata, cleaned};
+use crate::host::{Host, Kind, Metadata, cleaned, with_slashes};
 use crate::limits;
 
 pub struct Files {
@@ -86,6 +86,28 @@ impl Files {
         let source = earlier.filter(|earlier| earlier.text == text).unwrap_or_else(|| Source::new(name, text));
         self.sources.borrow_mut().insert(name.to_owned(), source.clone());
         Ok(source)
+    }
+
+    /// The folder with its links resolved, as Terraform spells it: relative, unless a link is absolute.
+    pub fn without_links(&self, folder: &str) -> String {
+        const MOST_LINKS: usize = 255;
+        let reversed = |path: &str| path.rsplit('/').map(str::to_owned).collect::<Vec<_>>();
+        let (mut rest, mut links) = (reversed(folder), 0);
+        let mut resolved = if folder.starts_with('/') { "/" } else { "." }.to_owned();
+        while let Some(part) = rest.pop() {
+            let next = join(&resolved, &part);
+            match self.host.link_target(&self.base.join(&next)).filter(|_| links < MOST_LINKS) {
+                Some(target) if target.is_absolute() => {
+                    resolved = with_slashes(&self.host.resolve(&target).unwrap_or(target));
+                }
+                Some(target) => {
+                    rest.extend(reversed(&with_slashes(&target)));
+                    links += 1;
+                }
+                None => resolved = next,
+            }
+        }
+        resolved
     }
 
     /// The wanted names of files in a folder, in byte order.

@@ -1,28 +1,27 @@
-//! A folder to declarations: its files, variable values, child modules, state and schemas.
+//! A folder to declarations: its files, variable values and child modules.
 
 mod address;
+mod configuration;
 mod declaration;
+mod environment;
 mod files;
-mod folder;
-mod inputs;
+mod given;
 mod installed;
 pub mod layouts;
 mod module;
-mod schema;
+mod path;
 mod settings;
-mod state;
 mod suspect;
-mod typed_json;
 mod variable;
 
 pub use address::{Address, Category, Key, locals_in};
+pub use configuration::Configuration;
 pub use declaration::{Condition, Declaration, Output, Repeatable, Repetition};
+pub use environment::EnvironmentVariables;
 pub use files::{Files, join, read_text, unreadable};
-pub use folder::{Folder, Surroundings};
-pub use inputs::{Given, Input};
+pub use given::{Given, GivenValues, Input};
 pub use module::{Module, declare};
-pub use schema::{Field, Nested, Nesting, Schema};
-pub use settings::BUILT_IN_PROVIDER;
-pub use state::Stored;
+pub use path::{FullAddress, ModulePath};
+pub use settings::{BUILT_IN_PROVIDER, Backend};
 pub use suspect::conceal_if_suspect;
 pub use variable::{Remarks, Variable, declared_type};

@@ -1,6 +1,7 @@
 //! A folder's `.tf` files, read into declarations.
 
 use std::collections::hash_map::Entry;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -19,7 +20,10 @@ pub struct Module {
     /// Relative to the root module's folder, as `path.module` gives it.
     pub folder: String,
     /// The folder with links resolved, by which a module that calls itself is recognised.
-    pub real_path: Option<std::path::PathBuf>,
+    pub real_path: Option<PathBuf>,
+    /// The names of the files that it was read from.
+    pub files: Vec<String>,
+    overrides: Vec<Arc<Source>>,
     pub declarations: HashMap<Address, Declaration>,
     pub settings: Settings,
     /// Every block as written, for `check`.
@@ -28,29 +32,46 @@ pub struct Module {
 }
 
 impl Module {
+    pub fn empty(folder: &str) -> Self {
+        Self { folder: folder.to_owned(), ..Self::default() }
+    }
+
     pub fn load(files: &Files, folder: &str) -> Result<Self, Errors> {
         let (mut primary, mut overrides, mut errors) = (Vec::new(), Vec::new(), Errors::default());
+        let mut module = Self::empty(folder);
+        module.real_path = files.host.resolve(&files.base.join(folder)).ok();
         for name in files.list(folder, |name| name.contains(".tf"))? {
             let stem = name.strip_suffix(".tf").or_else(|| name.strip_suffix(".tf.json"));
             let Some(stem) = stem.filter(|_| !name.starts_with('.')) else { continue };
+            module.files.push(join(folder, &name));
             if let Some(body) = errors.keep(files.read(&join(folder, &name)).and_then(|source| parse_file(&source))) {
                 layouts::FILE.check(&body, "a configuration file", &mut errors);
                 let is_override = stem == "override" || stem.ends_with("_override");
                 if is_override { &mut overrides } else { &mut primary }.extend(body.blocks);
             }
         }
-        let mut module = Self {
-            folder: folder.to_owned(),
-            real_path: files.host.resolve(&files.base.join(folder)).ok(),
-            ..Self::default()
-        };
         // Even if some file is broken, as this is how secret lines come to be known.
         let declared = errors.keep(declare(&primary, &overrides, &mut module.remarks));
         module.declarations = declared.unwrap_or_default();
         module.settings = errors.keep(Settings::read(&primary, &overrides)).unwrap_or_default();
+        module.overrides = overrides.iter().map(|block| block.header.source.clone()).collect();
         primary.extend(overrides);
         module.blocks = Rc::new(primary);
         errors.or(module)
+    }
+
+    /// Whether two readings agree in all that can change a declaration from outside its own text.
+    pub fn has_same_surroundings(&self, other: &Self) -> bool {
+        let has_same_overrides = self.overrides.iter().map(Arc::as_ptr).eq(other.overrides.iter().map(Arc::as_ptr));
+        has_same_overrides && self.undeclaring_texts().eq(other.undeclaring_texts())
+    }
+
+    fn undeclaring_texts(&self) -> impl Iterator<Item = &str> {
+        let blocks = self.blocks.iter().filter(|block| block.kind != "locals" && Address::of_block(block).is_none());
+        blocks.map(|Block { header: Span { source, range }, end, .. }| match source.name.ends_with(".json") {
+            true => source.text.as_str(),
+            false => &source.text[range.start..*end],
+        })
     }
 
     pub fn variable(&self, name: &Text) -> Option<&Rc<Variable>> {

@@ -6,7 +6,7 @@ use super::{Callee, Evaluated, Evaluator, work};
 use crate::diagnostic::{Code, Diagnostic, Range, plural};
 use crate::limits;
 use crate::syntax::{Call, Expr, Kind};
-use crate::value::{Marks, Origin, Origins, Trait, Type, Value};
+use crate::value::{Marks, Origin, Origins, Reason, Trait, Type, Value};
 
 /// What the arguments so far mean for the call as a whole.
 #[derive(Default)]
@@ -192,12 +192,12 @@ impl Evaluator<'_> {
     /// For `:why`: the call itself is the source of any unknown or mark that has no other.
     #[cold]
     fn with_call_as_origin(&self, result: Value, call: &Call, whole: Range) -> Value {
-        let origin = |reason: &str| {
+        let origin = |reason: Reason| {
             let (name, span) = (format!("{}(…)", call.name), Some(self.span(whole)));
-            Origins::one(Origin { name, span, reason: Some(reason.to_owned()), from: Origins::default() })
+            Origins::one(Origin { name, span, reason: Some(reason), from: Origins::default() })
         };
         result
-            .adopt_origins(Trait::Unknown, &origin("has an answer only when Terraform plans or applies"))
-            .adopt_origins(Trait::Marked, &origin("marks its argument"))
+            .adopt_origins(Trait::Unknown, &origin(Reason::UnknownCall))
+            .adopt_origins(Trait::Marked, &origin(Reason::MarkingCall))
     }
 }

@@ -36,9 +36,14 @@ pub trait Host: Send + Sync + RefUnwindSafe + std::fmt::Debug {
     /// The names in a folder, in any order.
     fn list(&self, folder: &Path) -> io::Result<Vec<OsString>>;
 
+    /// Where a link leads, as it is written. `None` for all else.
+    fn link_target(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
+
     /// Whether the name is taken, if only by a link that leads nowhere.
     fn has_entry(&self, path: &Path) -> bool {
-        self.metadata(path).is_ok()
+        self.metadata(path).is_ok() || self.link_target(path).is_some()
     }
 
     /// The path with no link in it.

@@ -37,8 +37,8 @@ impl Host for Native {
         fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect()
     }
 
-    fn has_entry(&self, path: &Path) -> bool {
-        fs::symlink_metadata(path).is_ok()
+    fn link_target(&self, path: &Path) -> Option<PathBuf> {
+        fs::read_link(path).ok()
     }
 
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {

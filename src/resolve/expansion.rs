@@ -1,45 +1,16 @@
 //! `count` and `for_each`.
 
-use std::rc::Rc;
-
-use super::{Frame, Mode};
-use crate::config::{Key, Repetition};
-use crate::diagnostic::{Code, Diagnostic, Errors, Span};
-use crate::limits::{self, Limit};
+use super::frame::Frame;
+use super::instance::{Each, Expansion, Finding, FindingKind};
+use super::provenance::convert_declared;
+use crate::config::{Key, Repeatable, Repetition};
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::syntax::Formula;
-use crate::value::{Text, Trait, Type, Value};
-
-/// One instance of a block, and what `count` and `each` mean in it.
-#[derive(Clone)]
-pub struct Each {
-    pub key: Key,
-    pub index: Option<Value>,
-    pub entry: Option<(Value, Value)>,
-    /// Not a real instance, but a way for `check` to read a block that has none. Every reference in
-    /// it is unknown, since the block may rely on values that it would have if it had instances.
-    pub is_stand_in: bool,
-}
-
-impl Each {
-    pub const SINGLE: Each = Each { key: Key::Single, index: None, entry: None, is_stand_in: false };
-
-    pub fn single() -> &'static Each {
-        const { &Self::SINGLE }
-    }
-
-    pub fn stand_in(repetition: &Repetition) -> Each {
-        Each {
-            key: Key::Single,
-            index: matches!(repetition, Repetition::Count(_)).then(|| Value::unknown(Type::Number)),
-            entry: matches!(repetition, Repetition::ForEach(_))
-                .then(|| (Value::unknown(Type::String), Value::dynamic())),
-            is_stand_in: true,
-        }
-    }
-}
+use crate::value::text::is_identifier;
+use crate::value::{Origin, Origins, Reason, Text, Trait, Type, Value};
 
 /// The value of a whole block from those of its instances: one, a tuple or an object.
-pub(super) fn gather(repetition: &Repetition, instances: Vec<(Key, Value)>) -> Result<Value, Diagnostic> {
+pub fn gather(repetition: &Repetition, instances: Vec<(Key, Value)>) -> Result<Value, Diagnostic> {
     let mut instances = instances.into_iter();
     let whole = match repetition {
         Repetition::Once => instances.next().map_or_else(Value::dynamic, |(_, value)| value),
@@ -53,121 +24,110 @@ pub(super) fn gather(repetition: &Repetition, instances: Vec<(Key, Value)>) -> R
     Ok(whole)
 }
 
-impl Frame<'_> {
-    /// The instances of the block called `name`. `None`, in `Check` mode only, if they are not known.
-    pub(super) fn expand(
-        &self,
-        repetition: &Repetition,
-        name: &dyn std::fmt::Display,
-    ) -> Result<Option<Rc<[Each]>>, Errors> {
-        let subject = |argument: &str| format!("the `{argument}` of {}", self.instance.qualify(name));
-        Ok(match repetition {
-            Repetition::Once => Some(Rc::new([Each::SINGLE])),
-            Repetition::Count(formula) => self.count(formula, &subject("count"))?,
-            Repetition::ForEach(formula) => self.for_each(formula, &subject("for_each"))?,
-        })
-    }
+/// A block's instances. If they are unknown, that is a finding and not yet an error.
+pub fn expand(frame: &Frame, block: &Repeatable) -> Result<Expansion, Errors> {
+    let (argument, formula) = match &block.repetition {
+        Repetition::Once => return Ok(Expansion::Known([Each::SINGLE].into())),
+        Repetition::Count(formula) => ("count", formula),
+        Repetition::ForEach(formula) => ("for_each", formula),
+    };
+    let address = frame.instance.path.at(&block.address, &Key::Single);
+    let subject = format!("the `{argument}` of {address}");
+    let value = match if argument == "count" {
+        count(frame, formula, &subject)?
+    } else {
+        for_each(frame, formula, &subject)?
+    } {
+        Expansion::Unknown(value) => value,
+        known => return Ok(known),
+    };
+    let (span, from) = (formula.span(), value.origins(Trait::Unknown));
+    let origin =
+        Origin { name: address.to_string(), span: Some(span.clone()), reason: Some(Reason::UnknownInstances), from };
+    let error = Diagnostic::error(Code::UnknownInstances, format!("{subject} is unknown, so its instances are too"));
+    frame.evaluation.memo.record(Finding {
+        address,
+        error: error.at(span),
+        kind: FindingKind::UnknownInstances(value),
+    });
+    Ok(Expansion::Unknown(match frame.evaluation.trace() {
+        Some(_) => Value::dynamic().adopt_origins(Trait::Unknown, &Origins::one(origin)),
+        None => Value::dynamic(),
+    }))
+}
 
-    fn count(&self, formula: &Formula, subject: &str) -> Result<Option<Rc<[Each]>>, Errors> {
-        let span = formula.span();
-        let value =
-            self.world.convert_declared(&self.evaluate(formula)?, &Type::Number, &span, &|| subject.to_owned())?;
-        let refuse = |fault: &str| {
-            Diagnostic::error(Code::Count, format!("{subject} needs a whole number, 0 or more, but this is {fault}"))
-                .at(span.clone())
-        };
-        let count = match value.bare() {
-            _ if value.marks().ephemeral => return Err(refuse("ephemeral").into()),
-            Value::Unknown(_) => return self.undecided(value, subject, &span),
-            Value::Number(number) if number.is_whole() && (number.is_zero() || !number.has_minus_sign()) => {
-                number.to_i64().map_or(usize::MAX, |count| count as usize)
-            }
-            _ => return Err(refuse(&value.brief()).into()),
-        };
-        self.admit(count, &span)?;
-        Ok(Some(
-            (0..count)
-                .map(|index| Each { key: Key::Index(index), index: Some(index.into()), ..Each::SINGLE })
-                .collect(),
-        ))
-    }
-
-    fn for_each(&self, formula: &Formula, subject: &str) -> Result<Option<Rc<[Each]>>, Errors> {
-        let (span, value) = (formula.span(), self.evaluate(formula)?);
-        let refuse = |fault: &str| {
-            Diagnostic::error(Code::ForEach, format!("{subject} needs a map or a set of strings, but this {fault}"))
-                .at(span.clone())
-        };
-        if value.is_marked() {
-            let error = refuse(&format!("is {}", value.marks().adjective()));
-            return Err(error.note("the keys would show in the instances' addresses").into());
+fn count(frame: &Frame, formula: &Formula, subject: &str) -> Result<Expansion, Errors> {
+    let span = formula.span();
+    let value =
+        convert_declared(frame.evaluation, &frame.evaluate(formula)?, &Type::Number, &span, &|| subject.to_owned())?;
+    let refuse = |fault: &str| {
+        Diagnostic::error(Code::Count, format!("{subject} needs a whole number, 0 or more, but this is {fault}"))
+            .at(span.clone())
+    };
+    let count = match value.bare() {
+        _ if value.marks().ephemeral => return Err(refuse("ephemeral").into()),
+        Value::Unknown(_) => return Ok(Expansion::Unknown(value)),
+        Value::Number(number) if number.is_whole() && (number.is_zero() || !number.has_minus_sign()) => {
+            number.to_i64().map_or(usize::MAX, |count| count as usize)
         }
-        let entries: Vec<(Text, Value)> = match &value {
-            Value::Map(entries) | Value::Object(entries) => entries.to_vec(),
-            Value::Unknown(unknown)
-                if unknown.ty.is_any() || unknown.ty.is_mapping() || matches!(unknown.ty, Type::Set(_)) =>
-            {
-                return self.undecided(value, subject, &span);
-            }
-            Value::Set(_) if !value.is_wholly_known() => return self.undecided(value, subject, &span),
-            Value::Set(items) => {
-                let entry = |item: &Value| match item {
-                    Value::String(key) => Ok((key.clone(), item.clone())),
-                    other => Err(refuse(&format!("set holds {}", other.phrase()))),
-                };
-                items.iter().map(entry).collect::<Result<_, _>>()?
-            }
-            other if other.ty().is_sequence() && !other.is_null() => {
-                return Err(refuse(&format!("is {}", other.phrase()))
-                    .hint("for a list of strings, write `toset(…)`")
-                    .into());
-            }
-            other => return Err(refuse(&format!("is {}", other.phrase())).into()),
-        };
-        self.admit(entries.len(), &span)?;
-        let each = |(key, value): (Text, Value)| Each {
-            key: Key::Name(key.clone()),
-            entry: Some((Value::String(key), value)),
-            ..Each::SINGLE
-        };
-        Ok(Some(entries.into_iter().map(each).collect()))
-    }
+        _ => return Err(refuse(&value.brief()).into()),
+    };
+    frame.evaluation.memo.admit(count, &span)?;
+    Ok(Expansion::Known(
+        (0..count).map(|index| Each { key: Key::Index(index), index: Some(index.into()), ..Each::SINGLE }).collect(),
+    ))
+}
 
-    fn undecided<T>(&self, value: Value, subject: &str, span: &Span) -> Result<Option<T>, Errors> {
-        let error =
-            Diagnostic::error(Code::UnknownInstances, format!("{subject} is unknown, so its instances are too"))
-                .at(span.clone());
-        if self.world.mode != Mode::Check {
-            // Only a traced world, as under `:why`, knows the sources.
-            let sources = value.origins(Trait::Unknown).sources();
-            let notes = sources
-                .iter()
-                .take(5)
-                .map(|way| format!("{} {}", way[0].name, way[0].reason.as_deref().unwrap_or("is unknown")));
-            let error = notes.fold(error, Diagnostic::note);
-            return Err(if sources.is_empty() {
-                error.hint("`:why` before the question tells what is missing")
-            } else {
-                error
-            }
-            .into());
+fn for_each(frame: &Frame, formula: &Formula, subject: &str) -> Result<Expansion, Errors> {
+    let (span, value) = (formula.span(), frame.evaluate(formula)?);
+    let refuse = |fault: &str| {
+        Diagnostic::error(Code::ForEach, format!("{subject} needs a map or a set of strings, but this {fault}"))
+            .at(span.clone())
+    };
+    if value.is_marked() {
+        let error = refuse(&format!("is {}", value.marks().adjective()));
+        return Err(error.note("the keys would show in the instances' addresses").into());
+    }
+    let entries: Vec<(Text, Value)> = match &value {
+        Value::Map(entries) | Value::Object(entries) => entries.to_vec(),
+        Value::Unknown(unknown)
+            if unknown.ty.is_any() || unknown.ty.is_mapping() || matches!(unknown.ty, Type::Set(_)) =>
+        {
+            return Ok(Expansion::Unknown(value));
         }
-        self.world.undecided.borrow_mut().push((value, error));
-        Ok(None)
-    }
-
-    /// Counts new instances against the limit for the whole configuration.
-    pub(super) fn admit(&self, count: usize, span: &Span) -> Result<(), Diagnostic> {
-        let total = self.world.instances_made.get().saturating_add(count);
-        if total > limits::INSTANCES {
-            return Err(Diagnostic::from(Limit::Instances).at(span.clone()));
+        Value::Set(_) if !value.is_wholly_known() => return Ok(Expansion::Unknown(value)),
+        Value::Set(items) => {
+            let entry = |item: &Value| match item {
+                Value::String(key) => Ok((key.clone(), item.clone())),
+                other => Err(refuse(&format!("set holds {}", other.phrase()))),
+            };
+            items.iter().map(entry).collect::<Result<_, _>>()?
         }
-        self.world.instances_made.set(total);
-        Ok(())
-    }
+        other if other.ty().is_sequence() && !other.is_null() => {
+            return Err(refuse(&format!("is {}", other.phrase())).hint(keying_hint(other)).into());
+        }
+        other => return Err(refuse(&format!("is {}", other.phrase())).into()),
+    };
+    frame.evaluation.memo.admit(entries.len(), &span)?;
+    let each = |(key, value): (Text, Value)| Each {
+        key: Key::Name(key.clone()),
+        entry: Some((Value::String(key), value)),
+        ..Each::SINGLE
+    };
+    Ok(Expansion::Known(entries.into_iter().map(each).collect()))
+}
 
-    /// `depends_on` gives no value, but `check` wants its references declared and free of cycles.
-    pub(super) fn resolve_ordering(&self, depends_on: Option<&Formula>) -> Result<(), Errors> {
-        depends_on.filter(|_| self.world.mode == Mode::Check).map_or(Ok(()), |formula| self.resolve_references(formula))
+/// How to make a map or a set of a list.
+fn keying_hint(list: &Value) -> String {
+    let element = list.children().next().map_or_else(|| list.element_type(), Value::ty);
+    if !element.is_mapping() {
+        return "for a list of strings, write `toset(…)`".to_owned();
     }
+    // The names in a sensitive object are part of the secret.
+    let attributes = element.attributes().iter().filter(|_| !list.contains_marks());
+    let names: Vec<&str> =
+        attributes.filter(|found| found.ty == Type::String).map(|found| found.name.as_str()).collect();
+    let usual = ["name", "key", "id"].into_iter().find(|name| names.contains(name));
+    let key = usual.or_else(|| names.iter().copied().find(|name| is_identifier(name))).unwrap_or("name");
+    format!("give each object a key of its own: `{{ for x in … : x.{key} => x }}`")
 }

@@ -1,132 +1,160 @@
-//! Computes each declaration once, and notices when one needs itself.
+//! Computes each declaration once, notes what it reads, and notices when it needs itself.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
 
-use foldhash::{HashMap, HashSet};
-
-use super::{Instance, World};
-use crate::config::{Address, Declaration, locals_in};
+use super::graph::{Dependency, Dependents, Node, State};
+use super::instance::{Belongings, Computed, Finding, Instance, Outcome, Table};
+use crate::config::{Address, Declaration};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
-use crate::eval::trace::Event;
-use crate::limits;
-use crate::syntax::Formula;
+use crate::eval::trace::{Event, Trace};
+use crate::limits::{self, Limit};
 
-pub(super) struct Visit {
+#[derive(Default)]
+pub struct Memo {
+    pub trace: Option<Trace>,
+    /// The declarations being resolved, outermost first.
+    visiting: RefCell<Vec<Visit>>,
+    dependents: Dependents<Outcome>,
+    findings: RefCell<Vec<Weak<Finding>>>,
+    instances: Rc<Cell<usize>>,
+}
+
+struct Visit {
     instance: Rc<Instance>,
     address: Address,
+    node: Rc<Node<Outcome>>,
+    first_event: usize,
+    belongings: Option<Box<Belongings>>,
 }
 
-enum Slot<T> {
-    /// Being computed, as the visit at this position.
-    Pending(usize),
-    /// With what the trace recorded on the way, to be replayed at each use.
-    Done(Result<T, Errors>, Option<Rc<Vec<Event>>>),
-}
-
-pub(super) struct Memo<T>(RefCell<HashMap<Address, Slot<T>>>);
-
-impl<T> Default for Memo<T> {
-    fn default() -> Self {
-        Self(RefCell::default())
+impl Memo {
+    pub fn traced() -> Self {
+        Self { trace: Some(Trace::default()), ..Self::default() }
     }
-}
 
-impl<T: Clone> Memo<T> {
-    pub fn get_or_compute(
+    pub(super) fn get_or_compute(
         &self,
-        world: &World,
+        table: &Table,
         instance: &Rc<Instance>,
         address: &Address,
-        compute: impl FnOnce() -> Result<T, Errors>,
-    ) -> Result<T, Errors> {
-        if let Some(known) = self.recall(world, address) {
+        compute: impl FnOnce() -> Result<Computed, Errors>,
+    ) -> Result<Computed, Errors> {
+        if let Some(known) = self.recall(table, address) {
             return known;
         }
-        let first_event = self.begin(world, instance, address)?;
+        self.begin(table, instance, address)?;
         // A chain of references recurses once for each link, on a stack that grows as needed.
-        let outcome = limits::with_stack(compute);
-        self.finish(world, address, &outcome, first_event);
-        outcome
+        let result = limits::with_stack(compute);
+        self.finish(&result);
+        result
     }
 
     // These three stay out of line to keep the recursing frame small.
     #[inline(never)]
-    fn recall(&self, world: &World, address: &Address) -> Option<Result<T, Errors>> {
-        Some(match self.0.borrow().get(address)? {
-            Slot::Pending(start) => Err(world.cycle(*start).into()),
-            Slot::Done(outcome, events) => {
-                if let (Some(trace), Some(events)) = (&world.trace, events) {
+    fn recall(&self, table: &Table, address: &Address) -> Option<Result<Computed, Errors>> {
+        let table = table.borrow();
+        let node = table.get(address)?;
+        let result = match &*node.state.borrow() {
+            State::Stale => return None,
+            State::Pending(start) => Err(self.cycle(*start).into()),
+            State::Done(Outcome { result, events, .. }) => {
+                if let (Some(trace), Some(events)) = (&self.trace, events) {
                     trace.record(Event::Named(events.clone()));
                 }
-                outcome.clone()
+                result.clone()
             }
-        })
+        };
+        self.with_current(|reader| node.add_reader(&reader.node));
+        Some(result)
     }
 
     #[inline(never)]
-    fn begin(&self, world: &World, instance: &Rc<Instance>, address: &Address) -> Result<usize, Diagnostic> {
+    fn begin(&self, table: &Table, instance: &Rc<Instance>, address: &Address) -> Result<(), Diagnostic> {
         limits::check_cancellation()?;
-        let mut visiting = world.visiting.borrow_mut();
-        limits::check_chain(visiting.len())?;
-        self.0.borrow_mut().insert(address.clone(), Slot::Pending(visiting.len()));
-        visiting.push(Visit { instance: instance.clone(), address: address.clone() });
-        Ok(world.trace.as_ref().map_or(0, |trace| trace.len()))
+        limits::check_chain(self.depth())?;
+        let (node, first_event) = (Node::pending(self.depth()), self.trace.as_ref().map_or(0, Trace::len));
+        self.with_current(|reader| node.add_reader(&reader.node));
+        table.borrow_mut().insert(address.clone(), node.clone());
+        let (instance, address) = (instance.clone(), address.clone());
+        self.visiting.borrow_mut().push(Visit { instance, address, node, first_event, belongings: None });
+        Ok(())
     }
 
     #[inline(never)]
-    fn finish(&self, world: &World, address: &Address, outcome: &Result<T, Errors>, first_event: usize) {
-        world.visiting.borrow_mut().pop();
-        // After Ctrl-C, or with a new entry's allowance, the answer may be another.
-        if outcome.as_ref().is_err_and(Errors::is_fatal) {
-            self.0.borrow_mut().remove(address);
-            return;
+    fn finish(&self, result: &Result<Computed, Errors>) {
+        let Some(Visit { node, first_event, belongings, .. }) = self.visiting.borrow_mut().pop() else { return };
+        match result {
+            // After Ctrl-C, or with a new entry's allowance, the answer may be another.
+            Err(errors) if errors.is_fatal() => return drop(node.state.replace(State::Stale)),
+            Err(_) => self.dependents.add(Dependency::Anything, &node),
+            Ok(_) => {}
         }
-        let events = world.trace.as_ref().map(|trace| {
+        let events = self.trace.as_ref().map(|trace| {
             let events = Rc::new(trace.split_off(first_event));
             trace.record(Event::Named(events.clone()));
             events
         });
-        self.0.borrow_mut().insert(address.clone(), Slot::Done(outcome.clone(), events));
+        node.state.replace(State::Done(Outcome { result: result.clone(), events, _belongings: belongings }));
     }
-}
 
-impl World {
-    /// Once references run deep, computes the locals behind a formula from the far end, which
-    /// takes no stack. It changes no answer: whatever it leaves, recursion still finds.
-    #[inline(never)]
-    pub(super) fn resolve_chain(&self, instance: &Rc<Instance>, formula: &Formula) -> Result<(), Errors> {
-        const DEEP: usize = 16;
-        // A trace must see each value where it is used.
-        if self.visiting.borrow().len() != DEEP || self.trace.is_some() {
-            return Ok(());
+    /// How many declarations are being resolved.
+    pub fn depth(&self) -> usize {
+        self.visiting.borrow().len()
+    }
+
+    /// Does nothing for a client's own question, whose value is not kept.
+    fn with_current(&self, work: impl FnOnce(&mut Visit)) {
+        self.visiting.borrow_mut().last_mut().map(work);
+    }
+
+    fn with_belongings(&self, work: impl FnOnce(&mut Belongings)) {
+        let none =
+            || Box::new(Belongings { findings: Vec::new(), instances: 0, all_instances: self.instances.clone() });
+        self.with_current(|visit| work(visit.belongings.get_or_insert_with(none)));
+    }
+
+    /// Notes that the declaration being resolved depends on this.
+    pub fn depend_on(&self, dependency: Dependency) {
+        self.with_current(|visit| self.dependents.add(dependency, &visit.node));
+    }
+
+    pub fn invalidate(&self, dependency: &Dependency) {
+        self.dependents.invalidate(dependency);
+    }
+
+    /// Counts new instances against the limit for the whole configuration, for as long as their node lasts.
+    pub fn admit(&self, count: usize, span: &Span) -> Result<(), Diagnostic> {
+        let total = self.instances.get().saturating_add(count);
+        if total > limits::INSTANCES {
+            return Err(Diagnostic::from(Limit::Instances).at(span.clone()));
         }
-        let needs = |formula: &Formula| {
-            let found = locals_in(formula).into_iter().filter(|local| !instance.values.0.borrow().contains_key(local));
-            found.filter_map(|local| instance.module.declarations.get_key_value(&local)).map(|local| (local, false))
-        };
-        let (mut waiting, mut seen): (Vec<_>, HashSet<&Address>) = (needs(formula).collect(), HashSet::default());
-        while let Some(((address, declaration), is_ready)) = waiting.pop() {
-            match declaration {
-                Declaration::Local(formula) if !is_ready && seen.insert(address) => {
-                    waiting.push(((address, declaration), true));
-                    waiting.extend(needs(formula));
-                }
-                _ if is_ready
-                    && let Some(fatal) = self.value(instance, address, declaration).err().filter(Errors::is_fatal) =>
-                {
-                    return Err(fatal);
-                }
-                _ => {}
-            }
-        }
+        self.with_belongings(|belongings| {
+            belongings.instances += count;
+            self.instances.set(total);
+        });
         Ok(())
+    }
+
+    pub fn record(&self, finding: Finding) {
+        self.with_belongings(|belongings| {
+            let finding = Rc::new(finding);
+            self.findings.borrow_mut().push(Rc::downgrade(&finding));
+            belongings.findings.push(finding);
+        });
+    }
+
+    /// Those of the values that are computed now, in the order that they were met.
+    pub fn findings(&self) -> Vec<Rc<Finding>> {
+        let mut findings = self.findings.borrow_mut();
+        findings.retain(|finding| finding.strong_count() > 0);
+        findings.iter().filter_map(Weak::upgrade).collect()
     }
 
     fn cycle(&self, start: usize) -> Diagnostic {
         let visiting = self.visiting.borrow();
-        let links = visiting[start..].iter().map(|Visit { instance, address }| {
-            (instance.qualify(address), instance.module.declarations.get(address).map(Declaration::span))
+        let links = visiting[start..].iter().map(|Visit { instance, address, .. }| {
+            (instance.qualify(address), instance.module().declarations.get(address).map(Declaration::span))
         });
         cycle_error(links.collect())
     }

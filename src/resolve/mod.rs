@@ -1,115 +1,107 @@
 //! Declarations to values: by address, on demand, and each only once.
 
-mod arguments;
 mod calls;
-mod check;
+mod chain;
 mod conditions;
+mod context;
 mod expansion;
 mod frame;
+mod graph;
+mod inputs;
+mod instance;
+mod lookup;
 mod memo;
 mod outputs;
 mod place;
-mod planned;
-mod prior;
 mod provenance;
-mod resources;
-mod variables;
+mod resource;
+mod sources;
+mod undeclared;
+mod unexpanded;
+pub mod variables;
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
-use std::rc::{Rc, Weak};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use calls::Children;
-use expansion::Each;
+pub use conditions::complaint;
+pub use expansion::expand;
 pub use frame::Frame;
+use graph::Dependency;
+pub use inputs::{Inputs, Mode};
+use instance::Computed;
+pub use instance::{Children, Each, Finding, FindingKind, Instance};
+use memo::Memo;
 pub use memo::cycle_error;
-use memo::{Memo, Visit};
-pub use place::Place;
-pub use variables::Supply;
+pub use place::{Place, places_in};
+pub use resource::{Resource, read_free_form};
+pub use sources::child_module;
+pub use unexpanded::refuse_unknown_instances;
 
-use crate::config::{Address, Declaration, Folder, Module, Repeatable};
-use crate::diagnostic::{Errors, Span};
+use crate::config::{Address, Category, Declaration, FullAddress, Key, Module, ModulePath, Repeatable};
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::eval::trace::Trace;
+use crate::objects::{Layers, Schema};
 use crate::value::{Text, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    /// Resources are what the state says.
-    State,
-    /// Resources follow the configuration.
-    Plan,
-    /// Like `Plan`, but an unknown `count` or `for_each` is put aside, to be judged by its cause.
-    Check,
-}
-
-/// The values given to variables in the session, not yet converted.
-pub type Assigned = BTreeMap<Text, (Value, Span)>;
-
-/// The values of one configuration. Anything that could change them calls for a new world.
-pub struct World {
-    pub folder: Rc<Folder>,
+/// The values of one configuration under some inputs. It shares nothing with another, but what their inputs share.
+pub struct Evaluation {
+    pub inputs: Inputs,
     pub root: Rc<Instance>,
-    assigned: Rc<Assigned>,
-    mode: Mode,
-    planned_at: i64,
-    pub trace: Option<Trace>,
-    /// The declarations being resolved, outermost first.
-    visiting: RefCell<Vec<Visit>>,
-    instances_made: Cell<usize>,
-    /// In `Check` mode, each unknown `count` or `for_each`, and the error that it would be.
-    undecided: RefCell<Vec<(Value, crate::diagnostic::Diagnostic)>>,
+    memo: Memo,
 }
 
-/// The root module, or one instance of a module call.
-pub struct Instance {
-    pub module: Rc<Module>,
-    /// `module.a[0].module.b`, and empty for the root.
-    pub address: Text,
-    caller: Option<Caller>,
-    values: Memo<Value>,
-    children: Memo<Rc<Children>>,
-}
-
-struct Caller {
-    parent: Weak<Instance>,
-    call: Rc<Repeatable>,
-    each: Each,
-}
-
-impl Instance {
-    fn new(module: Rc<Module>, address: Text, caller: Option<Caller>) -> Rc<Self> {
-        Rc::new(Self { module, address, caller, values: Memo::default(), children: Memo::default() })
+impl Evaluation {
+    /// `root` is the configuration's own root module, or one that stands in for it.
+    pub fn new(inputs: Inputs, root: Rc<Module>) -> Self {
+        Self { inputs, root: Instance::root(root), memo: Memo::default() }
     }
 
-    fn parent(&self) -> Option<Rc<Instance>> {
-        self.caller.as_ref()?.parent.upgrade()
+    /// The same root module under other inputs, with nothing computed yet.
+    pub fn with(&self, change: impl FnOnce(&mut Inputs)) -> Self {
+        let mut inputs = self.inputs.clone();
+        change(&mut inputs);
+        Self::new(inputs, self.root.module())
     }
 
-    /// The full name of something in this instance.
-    pub fn qualify(&self, name: impl std::fmt::Display) -> String {
-        if self.address.is_empty() { name.to_string() } else { format!("{}.{name}", self.address) }
-    }
-}
-
-impl World {
-    pub fn new(folder: Rc<Folder>, root: Rc<Module>, assigned: Rc<Assigned>, mode: Mode) -> Self {
-        Self {
-            planned_at: folder.files.host.now(),
-            folder,
-            root: Instance::new(root, Text::new(), None),
-            assigned,
-            mode,
-            trace: None,
-            visiting: RefCell::default(),
-            instances_made: Cell::new(0),
-            undecided: RefCell::default(),
-        }
-    }
-
-    /// The same world with nothing computed yet, which records conversions and origins.
+    /// A copy with nothing computed yet, which records conversions and origins.
     pub fn traced(&self) -> Self {
-        let fresh = Self::new(self.folder.clone(), self.root.module.clone(), self.assigned.clone(), self.mode);
-        Self { trace: Some(Trace::default()), ..fresh }
+        Self { memo: Memo::traced(), ..self.with(|_| {}) }
+    }
+
+    pub fn trace(&self) -> Option<&Trace> {
+        self.memo.trace.as_ref()
+    }
+
+    pub fn findings(&self) -> Vec<Rc<Finding>> {
+        self.memo.findings()
+    }
+
+    /// A declaration's value or, with a key, that of one of its instances.
+    pub fn value_at(&self, wanted: &FullAddress) -> Result<Value, Errors> {
+        let missing = || Diagnostic::error(Code::Address, format!("there is no {wanted}"));
+        let instance = self.instance_at(&wanted.module)?.ok_or_else(missing)?;
+        let module = instance.module();
+        let whole =
+            self.value(&instance, &wanted.address, module.declarations.get(&wanted.address).ok_or_else(missing)?)?;
+        let part = match &wanted.key {
+            Key::Single => return Ok(whole),
+            _ if !whole.is_known() => return Ok(whole),
+            Key::Index(index) => whole.bare().items().and_then(|items| items.get(*index)),
+            Key::Name(name) => whole.bare().get(name),
+        };
+        Ok(part.ok_or_else(missing)?.clone().with_marks(&whole.marks()))
+    }
+
+    pub fn instance_at(&self, path: &ModulePath) -> Result<Option<Rc<Instance>>, Errors> {
+        let mut instance = self.root.clone();
+        for (name, key) in path.0.iter() {
+            let module = instance.module();
+            let call = module.declarations.get(&Address::new(Category::Module, name.clone()));
+            let Some(Declaration::Module(call)) = call else { return Ok(None) };
+            let Some(child) = self.children(&instance, call)?.get(key).cloned() else { return Ok(None) };
+            instance = child;
+        }
+        Ok(Some(instance))
     }
 
     pub fn value(
@@ -118,22 +110,97 @@ impl World {
         address: &Address,
         declaration: &Declaration,
     ) -> Result<Value, Errors> {
-        instance.values.get_or_compute(self, instance, address, || {
+        let computed = self.memo.get_or_compute(&instance.values, instance, address, || {
+            let frame = Frame::new(self, instance);
             let value = match declaration {
                 Declaration::Local(formula) => {
-                    self.resolve_chain(instance, formula)?;
-                    Frame::new(self, instance).evaluate(formula)?
+                    chain::resolve_from_far_end(self, instance, formula)?;
+                    frame.evaluate(formula)?
                 }
-                Declaration::Variable(variable) => self.variable(instance, variable)?,
-                Declaration::Output(output) => self.output(instance, address, output)?,
-                Declaration::Module(call) => return self.module_call(instance, call),
-                Declaration::Resource(resource) => return self.resource(instance, resource),
+                Declaration::Variable(variable) => variables::validated(&frame, variable)?,
+                Declaration::Output(output) => outputs::value(&frame, address, output)?,
+                Declaration::Module(call) => return calls::value(&frame, call).map(Computed::Value),
+                Declaration::Resource(block) => return Resource::new(frame, block)?.value().map(Computed::Value),
             };
-            Ok(if self.trace.is_some() {
-                provenance::passed_through(&value, instance.qualify(address), declaration.span())
-            } else {
-                value
-            })
-        })
+            Ok(Computed::Value(match self.trace() {
+                Some(_) => provenance::passed_through(&value, instance.qualify(address), declaration.span()),
+                None => value,
+            }))
+        });
+        let Computed::Value(value) = computed? else { unreachable!("this table holds only values") };
+        Ok(value)
+    }
+
+    pub fn children(&self, parent: &Rc<Instance>, call: &Rc<Repeatable>) -> Result<Rc<Children>, Errors> {
+        let make = || Ok(Computed::Children(Rc::new(calls::children(&Frame::new(self, parent), call)?)));
+        let computed = self.memo.get_or_compute(&parent.children, parent, &call.address, make);
+        let Computed::Children(children) = computed? else { unreachable!("this table holds only children") };
+        Ok(children)
+    }
+
+    // What is read through the next three is noted as a dependency.
+    pub fn objects(&self) -> &Layers {
+        self.memo.depend_on(Dependency::Objects);
+        &self.inputs.objects
+    }
+
+    pub fn schema(&self, resource: &Repeatable, module: &Module) -> Result<Option<Rc<Schema>>, Diagnostic> {
+        self.memo.depend_on(Dependency::Objects);
+        self.inputs.schemas.find(resource, module)
+    }
+
+    fn watch(&self, path: &Path) {
+        self.inputs.configuration.files.watch(path);
+        self.memo.depend_on(Dependency::File(path.to_owned()));
+    }
+
+    /// Replaces or removes a declaration of the root module.
+    pub fn declare(&mut self, address: &Address, declaration: Option<Declaration>) {
+        self.invalidate(address);
+        let mut module = self.root.module.borrow_mut();
+        match declaration {
+            Some(declaration) => Rc::make_mut(&mut module).declarations.insert(address.clone(), declaration),
+            None => Rc::make_mut(&mut module).declarations.remove(address),
+        };
+    }
+
+    /// Gives a root variable a value, or takes it back.
+    pub fn assign(&mut self, name: &Text, value: Option<(Value, Span)>) {
+        self.invalidate(&Address::new(Category::Variable, name.clone()));
+        match value {
+            Some(value) => Rc::make_mut(&mut self.inputs.assigned).insert(name.clone(), value),
+            None => Rc::make_mut(&mut self.inputs.assigned).remove(name),
+        };
+    }
+
+    /// Moves on to another reading of the folder, in which these paths have changed.
+    pub fn reread(&mut self, inputs: Inputs, root: Rc<Module>, changed: &[PathBuf]) {
+        let (earlier, earlier_root) =
+            (std::mem::replace(&mut self.inputs, inputs), self.root.module.replace(root.clone()));
+        if earlier.configuration.workspace != self.inputs.configuration.workspace
+            || !earlier_root.has_same_surroundings(&root)
+        {
+            return *self = self.with(|_| {});
+        }
+        self.memo.invalidate(&Dependency::Anything);
+        changed.iter().for_each(|path| self.memo.invalidate(&Dependency::File(path.clone())));
+        if !earlier.objects.is_same(&self.inputs.objects) || !Rc::ptr_eq(&earlier.schemas, &self.inputs.schemas) {
+            self.memo.invalidate(&Dependency::Objects);
+        }
+        for (address, declaration) in &earlier_root.declarations {
+            let is_given_anew = address.category == Category::Variable
+                && !earlier.given.gives_the_same(&self.inputs.given, &address.name);
+            if is_given_anew || root.declarations.get(address).map(Declaration::span) != Some(declaration.span()) {
+                self.invalidate(address);
+            }
+        }
+    }
+
+    fn invalidate(&self, address: &Address) {
+        self.memo.invalidate(&Dependency::Anything);
+        for table in [&self.root.values, &self.root.children] {
+            let node = table.borrow_mut().remove(address);
+            node.inspect(|node| node.invalidate());
+        }
     }
 }

@@ -1,39 +1,48 @@
 //! An output's value.
 
-use std::rc::Rc;
-
-use super::{Frame, Instance, Mode, World};
-use crate::config::{Address, Output};
+use super::conditions::enforce;
+use super::frame::Frame;
+use super::provenance::{convert_declared, declared_marks};
+use crate::config::{Address, Output, Repeatable};
 use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::objects::{Objects, Outputs, Request};
 use crate::value::Value;
 
-impl World {
-    pub(super) fn output(&self, instance: &Rc<Instance>, address: &Address, output: &Output) -> Result<Value, Errors> {
-        let (frame, name) = (Frame::new(self, instance), || instance.qualify(address));
-        frame.resolve_ordering(output.depends_on.as_ref())?;
-        frame.enforce(&output.preconditions, &|message| {
-            Diagnostic::error(Code::Condition, format!("{} has a failed precondition: {message}", name()))
-        })?;
-        let value = frame.evaluate(&output.value)?;
+pub fn value(frame: &Frame, address: &Address, output: &Output) -> Result<Value, Errors> {
+    let name = || frame.instance.qualify(address);
+    let value = match replacement(frame, address)? {
+        Some(value) => value,
+        None => as_written(frame, address, output)?,
+    };
+    let value = declared_marks(frame.evaluation, value, &output.marks, &output.span, name);
+    Ok(convert_declared(frame.evaluation, &value, &output.ty, &output.value.span(), &name)?)
+}
 
-        let found = value.deep_marks();
-        let is_checked_root = self.mode == Mode::Check && instance.caller.is_none();
-        let undeclared = match () {
-            () if found.ephemeral && !output.marks.ephemeral => Some((Code::Ephemeral, "ephemeral")),
-            () if found.sensitive && !output.marks.sensitive && is_checked_root => Some((Code::Sensitive, "sensitive")),
-            () => None,
-        };
-        if let Some((code, mark)) = undeclared {
-            let error =
-                Diagnostic::error(code, format!("{} holds a value that is {mark}", name())).at(output.span.clone());
-            return Err(error.hint(format!("if that is meant, add `{mark} = true`")).into());
-        }
-        if is_checked_root && output.marks.ephemeral {
-            return Err(Diagnostic::error(Code::Ephemeral, "an output of the root module cannot be ephemeral")
-                .at(output.span.clone())
-                .into());
-        }
-        let value = self.declared_marks(value, &output.marks, &output.span, name);
-        Ok(self.convert_declared(&value, &output.ty, &output.value.span(), &name)?)
+fn as_written(frame: &Frame, address: &Address, output: &Output) -> Result<Value, Errors> {
+    let name = || frame.instance.qualify(address);
+    frame.follow(output.depends_on.as_ref())?;
+    enforce(frame, address, &output.preconditions, &|message| {
+        Diagnostic::error(Code::Condition, format!("{} has a failed precondition: {message}", name()))
+    })?;
+    let value = frame.evaluate(&output.value)?;
+    if value.deep_marks().ephemeral && !output.marks.ephemeral {
+        let error = Diagnostic::error(Code::Ephemeral, format!("{} holds a value that is ephemeral", name()));
+        return Err(error.at(output.span.clone()).hint("if that is meant, add `ephemeral = true`").into());
     }
+    Ok(value)
+}
+
+fn replacement(frame: &Frame, address: &Address) -> Result<Option<Value>, Errors> {
+    let (Some(caller), Some(parent)) = (&frame.instance.caller, frame.instance.parent()) else { return Ok(None) };
+    let outputs = supplied(&Frame::new(frame.evaluation, &parent).for_instance(&caller.each), &caller.call)?;
+    let Outputs { values, is_whole } = outputs.unwrap_or_default();
+    let found = values.into_iter().rfind(|(name, _)| *name == address.name);
+    Ok(found.map(|(_, value)| value).or(is_whole.then_some(Value::NULL)))
+}
+
+/// What the sources of objects put in place of the outputs of the call's instance that the frame is in.
+pub fn supplied(frame: &Frame, call: &Repeatable) -> Result<Option<Outputs>, Errors> {
+    let address = &frame.instance.path.at(&call.address, &frame.each.key);
+    let request = Request { address, block: call, schema: None, configured: None, prior: None, site: frame };
+    frame.evaluation.objects().outputs(&request)
 }

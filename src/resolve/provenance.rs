@@ -1,18 +1,16 @@
-//! Labels unknowns and marks with their origins, in a traced world.
+//! Tells a traced evaluation where unknowns and marks come from, and what declared types convert.
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::World;
-use crate::diagnostic::Span;
-use crate::value::{Marks, Origin, Origins, Trait, Value};
+use super::Evaluation;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::eval::trace::{Cause, Event};
+use crate::value::convert::apply_constraint;
+use crate::value::{Marks, Origin, Origins, Reason, Trait, Type, Value};
 
-/// The reason for an unknown that Terraform's own plan would not know either.
-pub(super) const SET_BY_APPLY: &str = "is decided by the provider when the resource is created or changed\n\
-    apply first, or use a value from the configuration";
-
-pub(super) fn passed_through(value: &Value, name: String, span: Span) -> Value {
+pub fn passed_through(value: &Value, name: String, span: Span) -> Value {
     [Trait::Unknown, Trait::Marked].into_iter().fold(value.clone(), |value, which| {
         let mut made: HashMap<Vec<*const Origin>, Origins> = HashMap::default();
         value.rewrite_origins(which, &mut |from| {
@@ -28,42 +26,56 @@ pub(super) fn passed_through(value: &Value, name: String, span: Span) -> Value {
     })
 }
 
-/// What a source is called, and a line on why it is as it is. A second line says what to do.
-type Described = (String, String);
+fn source(span: &Span, (name, reason): (String, Reason)) -> Origins {
+    Origins::one(Origin { name, span: Some(span.clone()), reason: Some(reason), from: Origins::default() })
+}
 
-impl World {
-    fn source(&self, span: &Span, describe: impl FnOnce() -> Described) -> Origins {
-        let (name, reason) = describe();
-        Origins::one(Origin { name, span: Some(span.clone()), reason: Some(reason), from: Origins::default() })
+/// Names the source of the unknowns or marks in `value` that have none yet.
+pub fn due_to(
+    evaluation: &Evaluation,
+    value: Value,
+    which: Trait,
+    span: &Span,
+    describe: impl FnOnce() -> (String, Reason),
+) -> Value {
+    if evaluation.trace().is_none() || !value.has_trait(which) {
+        return value;
     }
+    value.adopt_origins(which, &source(span, describe()))
+}
 
-    /// Names the source of the unknowns or marks in `value` that have none yet.
-    pub(super) fn due_to(
-        &self,
-        value: Value,
-        which: Trait,
-        span: &Span,
-        describe: impl FnOnce() -> Described,
-    ) -> Value {
-        if self.trace.is_none() || !value.has_trait(which) {
-            return value;
-        }
-        value.adopt_origins(which, &self.source(span, describe))
+/// Applies the marks that a declaration asks for.
+pub fn declared_marks(
+    evaluation: &Evaluation,
+    value: Value,
+    marks: &Marks,
+    span: &Span,
+    name: impl FnOnce() -> String,
+) -> Value {
+    if evaluation.trace().is_none() || marks.is_empty() {
+        return value.with_marks(marks);
     }
+    let reason = if marks.sensitive { Reason::DeclaredSensitive } else { Reason::DeclaredEphemeral };
+    value.with_marks(&Marks { origins: source(span, (name(), reason)), ..marks.clone() })
+}
 
-    /// Applies the marks that a declaration asks for.
-    pub(super) fn declared_marks(
-        &self,
-        value: Value,
-        marks: &Marks,
-        span: &Span,
-        name: impl FnOnce() -> String,
-    ) -> Value {
-        if self.trace.is_none() || marks.is_empty() {
-            return value.with_marks(marks);
-        }
-        let remedy = if marks.sensitive { "\n`nonsensitive(…)` shows it all the same" } else { "" };
-        let origins = self.source(span, || (name(), format!("is declared {}{remedy}", marks.adjective())));
-        value.with_marks(&Marks { origins, ..marks.clone() })
-    }
+/// Converts the value written at `span` to the declared type of a variable, output or argument.
+pub fn convert_declared(
+    evaluation: &Evaluation,
+    value: &Value,
+    to: &Type,
+    span: &Span,
+    subject: &dyn Fn() -> String,
+) -> Result<Value, Diagnostic> {
+    let mut changes = evaluation.trace().map(|_| Vec::new());
+    let converted = apply_constraint(value, to, changes.as_mut());
+    let converted = converted.map_err(|mismatch| mismatch.report(&subject(), Some(span.clone())))?;
+    let (Some(trace), Some(changes)) = (evaluation.trace(), changes) else { return Ok(converted) };
+    trace.record(Event::Converted {
+        span: Some(span.clone()),
+        cause: Cause::Declared(subject()),
+        to: to.clone(),
+        changes,
+    });
+    Ok(converted.adopt_origins(Trait::Unknown, &value.origins(Trait::Unknown)))
 }

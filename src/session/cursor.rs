@@ -1,5 +1,6 @@
 //! What surrounds the cursor in an unfinished entry, going by its tokens alone.
 
+use super::entries::Entries;
 use crate::eval::function::Function;
 use crate::functions;
 use crate::syntax::{Piece, Token, pieces};
@@ -25,7 +26,7 @@ pub struct Loop<'a> {
 
 impl Cursor {
     pub fn after(text: &str) -> Self {
-        let entries = super::Entries::split("", &format!("{text}{PROBE}"));
+        let entries = Entries::split("", &format!("{text}{PROBE}"));
         let text = entries.last().map_or("", |entry| entry.text.trim_end_matches('\n')).to_owned();
         let mut pieces = pieces(&text);
         let last = pieces.pop();

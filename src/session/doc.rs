@@ -1,26 +1,25 @@
 //! `:doc`.
 
-use super::{Reply, Session};
+use super::console::Console;
+use super::reply::Reply;
 use crate::diagnostic::{Errors, Span};
 use crate::functions::{self, FAMILIES};
 
 /// The width that prose is wrapped to.
 pub(super) const COLUMNS: usize = 78;
 
-impl Session {
-    pub(super) fn doc(&mut self, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
-        let name = argument.text().trim_start_matches("core::").trim_end_matches("()");
-        if name.is_empty() {
-            return self.say(overview(), reply);
-        }
-        let function = functions::find(name).ok_or_else(|| functions::not_found(name).at(argument.clone()))?;
-        let mut text = format!("{}\n{}", function.signature(), wrapped(function.summary, "  "));
-        if function.is_extension {
-            text.push_str("\n  Not in Terraform: it works in tfsh, and `check` refuses it in a file.");
-        }
-        let (example, answer) = function.example;
-        self.say(format!("{text}\n\n  {example}\n  → {answer}"), reply)
+pub fn doc(_: &mut Console, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
+    let name = argument.text().trim_start_matches("core::").trim_end_matches("()");
+    if name.is_empty() {
+        return reply.say(overview());
     }
+    let function = functions::find(name).ok_or_else(|| functions::not_found(name).at(argument.clone()))?;
+    let mut text = format!("{}\n{}", function.signature(), wrapped(function.summary, "  "));
+    if function.is_extension {
+        text.push_str("\n  Not in Terraform: it works in tfsh, and `check` refuses it in a file.");
+    }
+    let (example, answer) = function.example;
+    reply.say(format!("{text}\n\n  {example}\n  → {answer}"))
 }
 
 fn overview() -> String {

@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::commands::expression_argument;
+use super::argument::expression_argument;
+use super::console::Console;
 use super::doc::wrapped;
-use super::{Format, Reply, Session};
+use super::reply::Reply;
 use crate::diagnostic::{Errors, Range, Source, Span};
 use crate::eval::trace::{Cause, Event, Purpose};
+use crate::options::Format;
+use crate::resolve::Place;
 use crate::value::convert::Change;
 use crate::value::{Type, Value, shortened};
 
@@ -33,21 +36,21 @@ struct Findings {
     seen: HashSet<*const Vec<Event>>,
 }
 
-impl Session {
-    pub(super) fn explain(&mut self, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
-        let (formula, world) = (expression_argument(argument)?, self.world().traced());
-        let place = world.place(self.scope.as_ref())?;
-        let first_event = world.trace.as_ref().map_or(0, |trace| trace.len());
-        let value = place.frame(&world).evaluate(&formula)?;
-        let format = if self.options.format == Format::Raw { Format::Console } else { self.options.format };
-        reply.add_value(&value, &formula.span(), format)?;
-        let mut findings = Findings::default();
-        findings.gather(&world.trace.as_ref().map(|trace| trace.split_off(first_event)).unwrap_or_default());
-        if findings.all.is_empty() {
-            return self.say("Nothing was converted.".to_owned(), reply);
-        }
-        self.say(findings.all.iter().map(|finding| finding.text(argument)).collect::<Vec<_>>().join("\n"), reply)
+pub fn explain(console: &mut Console, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
+    let (formula, traced) = (expression_argument(argument)?, console.evaluation.traced());
+    let place = Place::find(&traced, console.scope())?;
+    let first_event = traced.trace().map_or(0, |trace| trace.len());
+    let value = place.frame(&traced).evaluate(&formula)?;
+    if reply.format == Format::Raw {
+        reply.format = Format::Console;
     }
+    reply.add_value(&value, &formula.span())?;
+    let mut findings = Findings::default();
+    findings.gather(&traced.trace().map(|trace| trace.split_off(first_event)).unwrap_or_default());
+    if findings.all.is_empty() {
+        return reply.say("Nothing was converted.".to_owned());
+    }
+    reply.say(findings.all.iter().map(|finding| finding.text(argument)).collect::<Vec<_>>().join("\n"))
 }
 
 impl Findings {

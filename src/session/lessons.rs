@@ -1,7 +1,9 @@
 //! The transcripts in `history/`, and `:lessons` and `:lesson`.
 
-use super::{Reply, Request, Session};
+use super::console::Console;
+use super::reply::{Reply, Request};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
+use crate::options::Format;
 
 pub static LESSONS: &[&str] = &[
     include_str!("../../history/01-count-takes-no-bool.txt"),
@@ -20,22 +22,19 @@ pub fn lesson(number: &str) -> Option<&'static str> {
     LESSONS.get(number.parse::<usize>().ok()?.checked_sub(1)?).copied()
 }
 
-impl Session {
-    pub(super) fn list_lessons(&mut self, _: &Span, reply: &mut Reply) -> Result<(), Errors> {
-        let title = |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("# ");
-        let lines = LESSONS.iter().zip(1..).map(|(text, number)| format!("{number:3}  {}\n", title(text)));
-        let footer = "`:lesson N` plays one; `tfsh replay -step N` goes through it key by key.";
-        self.say(format!("{}\n{footer}", lines.collect::<String>()), reply)
-    }
+pub fn list_lessons(_: &mut Console, _: &Span, reply: &mut Reply) -> Result<(), Errors> {
+    let title = |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("# ");
+    let lines = LESSONS.iter().zip(1..).map(|(text, number)| format!("{number:3}  {}\n", title(text)));
+    let footer = "`:lesson N` plays one; `tfsh replay -step N` goes through it key by key.";
+    reply.say(format!("{}\n{footer}", lines.collect::<String>()))
+}
 
-    /// Answers with the transcript. The prompt plays it instead, for the colours.
-    pub(super) fn play_lesson(&mut self, number: &Span, reply: &mut Reply) -> Result<(), Errors> {
-        let text = lesson(number.text()).ok_or_else(|| {
-            let error =
-                Diagnostic::error(Code::Command, format!("the lessons are numbered from 1 to {}", LESSONS.len()));
-            error.at(number.clone()).hint("`:lessons` lists them")
-        })?;
-        reply.request = (self.options.format == super::Format::Console).then_some(Request::Lesson(text));
-        self.say(text.lines().collect::<Vec<_>>().join("\n"), reply)
-    }
+/// Answers with the transcript. The prompt plays it instead, for the colours.
+pub fn play_lesson(_: &mut Console, number: &Span, reply: &mut Reply) -> Result<(), Errors> {
+    let text = lesson(number.text()).ok_or_else(|| {
+        let error = Diagnostic::error(Code::Command, format!("the lessons are numbered from 1 to {}", LESSONS.len()));
+        error.at(number.clone()).hint("`:lessons` lists them")
+    })?;
+    reply.request = (reply.format == Format::Console).then_some(Request::Lesson(text));
+    reply.say(text.lines().collect::<Vec<_>>().join("\n"))
 }

@@ -6,15 +6,15 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::config::{Address, Category, Declaration, Module, Variable, locals_in};
+use crate::config::{Address, Declaration, Module, Variable, locals_in};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::resolve::{Assigned, cycle_error};
+use crate::resolve::cycle_error;
 use crate::syntax::Formula;
 use crate::value::Value;
 
-/// What the session says about one address.
+/// What the session has entered for one address.
 #[derive(Clone, Default)]
-pub struct Said {
+pub struct Entered {
     pub declaration: Option<Declaration>,
     /// The block, if it was declared as one.
     pub block: Option<Span>,
@@ -22,74 +22,63 @@ pub struct Said {
     pub value: Option<(Value, Span)>,
 }
 
+#[derive(Default)]
 pub struct Overlay {
-    folder: Rc<Module>,
-    pub said: BTreeMap<Address, Said>,
-    /// The folder's module with the session's declarations in it.
-    pub merged: Rc<Module>,
-    pub assigned: Rc<Assigned>,
+    pub entered: BTreeMap<Address, Entered>,
     /// Every local that some local refers to. A new one that is not among them closes no cycle.
     mentioned: OnceCell<HashSet<Address>>,
 }
 
 impl Overlay {
-    pub fn new(folder: Rc<Module>) -> Self {
-        Self {
-            merged: folder.clone(),
-            folder,
-            said: BTreeMap::new(),
-            assigned: Rc::default(),
-            mentioned: OnceCell::new(),
-        }
-    }
-
-    /// The same declarations over another reading of the folder.
-    pub fn moved_onto(&self, folder: Rc<Module>) -> Self {
-        let mut moved = Self::new(folder);
-        self.said.iter().for_each(|(address, said)| drop(moved.set(address, Some(said.clone()))));
-        moved
-    }
-
-    /// Replaces what the session says about an address, and returns what it said before.
-    pub fn set(&mut self, address: &Address, said: Option<Said>) -> Option<Said> {
-        let Said { declaration, value, .. } = said.clone().unwrap_or_default();
-        let implied = || {
-            Variable::named(address.name.clone(), value.as_ref()?.1.clone())
-                .ok()
-                .map(Rc::new)
-                .map(Declaration::Variable)
+    /// Replaces what is entered for an address, and returns what was before.
+    pub fn set(&mut self, address: &Address, entered: Option<Entered>) -> Option<Entered> {
+        let Some(entered) = entered else {
+            // The folder's own local shows again, and may mention others.
+            self.mentioned.take();
+            return self.entered.remove(address);
         };
-        let declaration = declaration.or_else(|| self.folder.declarations.get(address).cloned()).or_else(implied);
-        match (&declaration, &value, self.mentioned.get_mut()) {
-            (Some(Declaration::Local(formula)), _, Some(mentioned)) => mentioned.extend(locals_in(formula)),
-            (Some(Declaration::Variable(variable)), Some((_, span)), _) if variable.is_secret() => span.conceal(),
-            _ => {}
+        if let (Some(Declaration::Local(formula)), Some(mentioned)) = (&entered.declaration, self.mentioned.get_mut()) {
+            mentioned.extend(locals_in(formula));
         }
-        let declarations = &mut Rc::make_mut(&mut self.merged).declarations;
-        match declaration {
-            Some(declaration) => declarations.insert(address.clone(), declaration),
-            None => declarations.remove(address),
-        };
-        if address.category == Category::Variable {
-            match value {
-                Some(value) => Rc::make_mut(&mut self.assigned).insert(address.name.clone(), value),
-                None => Rc::make_mut(&mut self.assigned).remove(&address.name),
-            };
-        }
-        match said {
-            Some(said) => self.said.insert(address.clone(), said),
-            None => self.said.remove(address),
-        }
+        self.entered.insert(address.clone(), entered)
     }
 
-    fn formula(&self, address: &Address) -> Option<&Formula> {
-        if let Some(Declaration::Local(formula)) = self.merged.declarations.get(address) { Some(formula) } else { None }
+    /// The declaration in force: the session's, the folder's, or the one that a value implies.
+    pub fn declaration(&self, address: &Address, folder: &Module) -> Option<Declaration> {
+        let Entered { declaration, value, .. } = self.entered.get(address).cloned().unwrap_or_default();
+        let implied = || Variable::named(address.name.clone(), value.as_ref()?.1.clone()).ok();
+        let declaration = declaration
+            .or_else(|| folder.declarations.get(address).cloned())
+            .or_else(|| Some(Declaration::Variable(Rc::new(implied()?))));
+        if let (Some(Declaration::Variable(variable)), Some((_, span))) = (&declaration, &value)
+            && variable.is_secret()
+        {
+            span.conceal();
+        }
+        declaration
+    }
+
+    /// A new reading of the folder's module, with the session's declarations in it.
+    pub fn laid_over(&mut self, folder: &Rc<Module>) -> Rc<Module> {
+        self.mentioned.take();
+        let mut merged = folder.clone();
+        for address in self.entered.keys() {
+            let declaration = self.declaration(address, folder);
+            Rc::make_mut(&mut merged)
+                .declarations
+                .extend(declaration.map(|declaration| (address.clone(), declaration)));
+        }
+        merged
     }
 
     /// Fails if any of these leads to a cycle of locals.
-    pub fn check_cycles(&self, changed: &[Address]) -> Result<(), Diagnostic> {
-        let needs = |address: &Address| self.formula(address).map(locals_in).unwrap_or_default();
-        let mentioned = self.mentioned.get_or_init(|| self.merged.declarations.keys().flat_map(needs).collect());
+    pub fn check_cycles(&self, module: &Module, changed: &[Address]) -> Result<(), Diagnostic> {
+        let formula = |address: &Address| match module.declarations.get(address) {
+            Some(Declaration::Local(formula)) => Some(formula),
+            _ => None,
+        };
+        let needs = |address: &Address| formula(address).map(locals_in).unwrap_or_default();
+        let mentioned = self.mentioned.get_or_init(|| module.declarations.keys().flat_map(needs).collect());
         // For each local reached, its position on the path while it is there.
         let mut positions: HashMap<Address, Option<usize>> = HashMap::default();
         let mut path: Vec<(Option<Address>, Vec<Address>)> =
@@ -104,7 +93,7 @@ impl Overlay {
                 Some(Some(start)) => {
                     let links = path[*start..].iter().filter_map(|(address, _)| address.as_ref());
                     return Err(cycle_error(
-                        links.map(|link| (link.to_string(), self.formula(link).map(Formula::span))).collect(),
+                        links.map(|link| (link.to_string(), formula(link).map(Formula::span))).collect(),
                     ));
                 }
                 Some(None) => {}

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::Path;
 
 use super::commands::COMMANDS;
-use super::{Options, Session};
 use crate::diagnostic::Source;
 use crate::functions::{self, FAMILIES};
 use crate::syntax::parse_expression;
+use crate::{Options, Session};
 
 const PREAMBLE: &str = "\
 # Functions
@@ -59,7 +59,7 @@ fn every_example_gives_its_answer() {
         let (example, answer) = function.example;
         assert!(example.contains(function.name) && function.summary.ends_with('.'), "{}", function.name);
         let formula = parse_expression(&Source::new("example", example).whole()).unwrap();
-        assert_eq!(session.evaluate(&formula).expect(example).literal(), answer, "{example}");
+        assert_eq!(session.console.evaluate(&formula).expect(example).literal(), answer, "{example}");
     }
 }
 

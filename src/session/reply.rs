@@ -1,8 +1,8 @@
 //! What an entry gives, and the forms that an answer can take.
 
-use super::options::Format;
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::limits;
+use crate::options::Format;
 use crate::value::Value;
 use crate::value::json::{self, Escapes, GAPS_WITH_PATHS, Gap};
 
@@ -13,6 +13,9 @@ pub struct Reply {
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) errors: Errors,
     pub(crate) request: Option<Request>,
+    pub(super) format: Format,
+    /// What `:load` has read, by the argument that names it, for the session to run.
+    pub(super) script: Option<(Span, String)>,
 }
 
 #[derive(Debug)]
@@ -54,20 +57,26 @@ impl Reply {
         self.errors.0.clear();
     }
 
-    pub(super) fn add_text(&mut self, text: String, is_code: bool, format: Format) {
-        let text = match format {
+    /// Answers in prose.
+    pub(super) fn say(&mut self, prose: String) -> Result<(), Errors> {
+        self.add_text(prose, false);
+        Ok(())
+    }
+
+    pub(super) fn add_text(&mut self, text: String, is_code: bool) {
+        let text = match self.format {
             Format::Json { .. } => json::encode(&Value::String(text.into()), Escapes::Minimal).0,
             _ => text,
         };
         self.answers.push(Answer { text, is_code });
     }
 
-    pub(super) fn add_value(&mut self, value: &Value, span: &Span, format: Format) -> Result<(), Diagnostic> {
+    pub(super) fn add_value(&mut self, value: &Value, span: &Span) -> Result<(), Diagnostic> {
         refuse_type_inside(value, span)?;
-        let text = match (format, value.bare()) {
+        let text = match (self.format, value.bare()) {
             (Format::Console, _) => value.console_text(),
             (_, Value::Type(ty)) => {
-                self.add_text(ty.to_string(), true, format);
+                self.add_text(ty.to_string(), true);
                 return Ok(());
             }
             (Format::Raw, _) => raw_text(value).map_err(|error| error.at(span.clone()))?,
@@ -87,12 +96,12 @@ impl Reply {
             }
         };
         limits::check_text(text.len()).map_err(|limit| Diagnostic::from(limit).at(span.clone()))?;
-        self.answers.push(Answer { text, is_code: format != Format::Raw });
+        self.answers.push(Answer { text, is_code: self.format != Format::Raw });
         Ok(())
     }
 }
 
-fn refuse_type_inside(value: &Value, span: &Span) -> Result<(), Diagnostic> {
+pub(super) fn refuse_type_inside(value: &Value, span: &Span) -> Result<(), Diagnostic> {
     if value.contains_marks() && value.deep_marks().from_type && !matches!(value.bare(), Value::Type(_)) {
         return Err(Diagnostic::error(
             Code::NotAllowedHere,

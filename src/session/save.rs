@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::commands::file_argument;
-use super::overlay::Said;
-use super::{Reply, Session};
+use super::argument::file_argument;
+use super::console::Console;
+use super::overlay::Entered;
+use super::reply::Reply;
 use crate::config::{Address, Category, Declaration, Module, Variable, declared_type};
 use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
 use crate::eval::{Constant, evaluate};
 use crate::functions;
+use crate::resolve::variables;
 use crate::syntax::{Formula, parse_body, parse_expression};
 use crate::value::convert::apply_constraint;
 use crate::value::text::{is_identifier, quote_hcl};
@@ -21,136 +23,130 @@ struct Draft {
     needs: Vec<Address>,
 }
 
-impl Session {
-    pub(super) fn save(&mut self, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
-        let name = file_argument(argument);
-        let refuse = |summary: String| Diagnostic::error(Code::Unwritable, summary).at(argument.clone());
-        let path = self.folder.files.base.join(name);
-        let file_name = path.file_name().map(|name| name.to_string_lossy()).unwrap_or_default();
-        if !file_name.ends_with(".tf")
-            || file_name.starts_with('.')
-            || file_name == "override.tf"
-            || file_name.ends_with("_override.tf")
-        {
-            let error = refuse(format!("Terraform would not load {name} as an ordinary file"));
-            return Err(error.hint("use a name such as `session.tf`").into());
-        }
-        if self.options.host.has_entry(&path) {
-            return Err(refuse(format!("{name} exists, and `:save` overwrites nothing")).into());
-        }
-        let folder = Path::new(name).parent().map(Path::to_string_lossy).unwrap_or_default();
-        let files = self.folder.files.unread();
-        let target = Module::load(&files, if folder.is_empty() { "." } else { &folder })?;
-        let mut clashes = Errors::default();
-        for (address, theirs) in
-            self.overlay.said.keys().filter_map(|address| target.declarations.get_key_value(address))
-        {
-            let error = refuse(format!("that folder already declares {address}")).label(theirs.span(), "declared here");
-            clashes.add(error.hint(format!("save to another folder, or `:unset {address}` first")));
-        }
-        clashes.or(())?;
-
-        let mut omissions = Vec::new();
-        let text = self.saved_text(&target, &mut omissions)?;
-        reply.warnings.extend(
-            omissions.into_iter().map(|omission| Diagnostic::warning(Code::LeftOut, format!("left out {omission}"))),
-        );
-        if text.is_empty() {
-            return Err(refuse("the session has no declarations to save".to_owned()).into());
-        }
-        let cannot_write = |error: std::io::Error| refuse(format!("cannot write {name}: {error}"));
-        Ok(self.options.host.create(&path, text.as_bytes()).map_err(cannot_write)?)
+pub fn save(console: &mut Console, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
+    let name = file_argument(argument);
+    let refuse = |summary: String| Diagnostic::error(Code::Unwritable, summary).at(argument.clone());
+    let path = console.folder.files.base.join(name);
+    let file_name = path.file_name().map(|name| name.to_string_lossy()).unwrap_or_default();
+    if !file_name.ends_with(".tf")
+        || file_name.starts_with('.')
+        || file_name == "override.tf"
+        || file_name.ends_with("_override.tf")
+    {
+        let error = refuse(format!("Terraform would not load {name} as an ordinary file"));
+        return Err(error.hint("use a name such as `session.tf`").into());
     }
-
-    fn saved_text(&self, target: &Module, omissions: &mut Vec<String>) -> Result<String, Errors> {
-        let mut drafts: BTreeMap<&Address, Draft> = BTreeMap::new();
-        for (address, Said { block, .. }) in &self.overlay.said {
-            let text = match (&self.overlay.merged.declarations[address], block) {
-                (Declaration::Variable(variable), _) => Some(self.variable_text(variable, omissions)?),
-                (Declaration::Local(formula), _) => {
-                    embedded(formula).map(|text| format!("locals {{\n  {} = {text}\n}}\n", address.name))
-                }
-                (_, block) => block.as_ref().and_then(Span::public_text).map(|text| format!("{text}\n")),
-            };
-            match text
-                .ok_or("it spells out a sensitive value".to_owned())
-                .and_then(|text| Draft::new(text, &self.overlay.merged))
-            {
-                Ok(draft) => drop(drafts.insert(address, draft)),
-                Err(reason) => omissions.push(format!("{address}: {reason}")),
-            }
-        }
-        loop {
-            let is_missing =
-                |needed: &&Address| !drafts.contains_key(needed) && !target.declarations.contains_key(needed);
-            let broken: Vec<(&Address, Address)> = drafts
-                .iter()
-                .filter_map(|(address, draft)| Some((*address, draft.needs.iter().find(is_missing)?.clone())))
-                .collect();
-            if broken.is_empty() {
-                break;
-            }
-            for (address, needed) in broken {
-                drafts.remove(address);
-                omissions.push(format!("{address}: it needs {needed}, which would not be declared there"));
-            }
-        }
-        let text = drafts.into_values().map(|draft| draft.text).collect::<Vec<_>>();
-        let mut pieces: Vec<String> = Vec::new();
-        for piece in text {
-            match (pieces.last_mut().filter(|last| last.starts_with("locals {")), piece.strip_prefix("locals {\n")) {
-                (Some(locals), Some(more)) => locals.replace_range(locals.len() - "}\n".len().., more),
-                _ => pieces.push(piece),
-            }
-        }
-        Ok(pieces.join("\n"))
+    if console.folder.files.host.has_entry(&path) {
+        return Err(refuse(format!("{name} exists, and `:save` overwrites nothing")).into());
     }
-
-    fn variable_text(&self, variable: &Variable, omissions: &mut Vec<String>) -> Result<String, Errors> {
-        let world = self.world();
-        let (value, marks) = world.converted_variable(&world.root, variable)?.unmark_deep();
-        let declared =
-            if marks.is_empty() { variable.constraint().clone() } else { variable.constraint().without_optional() };
-        let is_set = world.supply(&world.root, variable).is_some();
-        // A literal is only ever a tuple or an object, so the type must bring back lists, sets and maps.
-        let candidates = variable.ty.iter().map(writable).chain([writable(&value.ty())]);
-        let exact = candidates.filter(|_| marks.is_empty() && value.is_wholly_known()).find(|ty| survives(&value, ty));
-
-        let mut arguments: Vec<(&str, String)> = Vec::new();
-        arguments.extend(variable.description.iter().map(|text| ("description", quote_hcl(text))));
-        arguments.push(("type", exact.clone().unwrap_or_else(|| writable(&declared)).to_string()));
-        if exact.is_some() {
-            arguments.push(("default", value.literal()));
-        } else if is_set {
-            let reason = match () {
-                () if !marks.is_empty() => marks.adjective(),
-                () if !value.is_wholly_known() => "unknown",
-                () => "of a type that Terraform has no way to write",
-            };
-            omissions.push(format!("the value of var.{}: it is {reason}", variable.name));
-        }
-        let flags = [
-            ("nullable", "false", !variable.is_nullable),
-            ("sensitive", "true", marks.sensitive),
-            ("ephemeral", "true", marks.ephemeral),
-            ("const", "true", variable.is_const),
-        ];
-        arguments.extend(flags.into_iter().filter(|flag| flag.2).map(|(name, setting, _)| (name, setting.to_owned())));
-
-        let width = arguments.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-        let mut text = format!("variable {} {{\n", quote_hcl(&variable.name));
-        text.extend(arguments.iter().map(|(name, setting)| format!("  {name:width$} = {setting}\n")));
-        for validation in &variable.validations {
-            match embedded(&validation.test).zip(embedded(&validation.message)) {
-                Some((test, message)) => {
-                    text +=
-                        &format!("\n  validation {{\n    condition     = {test}\n    error_message = {message}\n  }}\n")
-                }
-                None => omissions.push(format!("a validation of var.{}: its text cannot be shown", variable.name)),
-            }
-        }
-        Ok(text + "}\n")
+    let folder = Path::new(name).parent().map(Path::to_string_lossy).unwrap_or_default();
+    let files = console.folder.files.unread();
+    let target = Module::load(&files, if folder.is_empty() { "." } else { &folder })?;
+    let mut clashes = Errors::default();
+    for (address, theirs) in
+        console.overlay.entered.keys().filter_map(|address| target.declarations.get_key_value(address))
+    {
+        let error = refuse(format!("that folder already declares {address}")).label(theirs.span(), "declared here");
+        clashes.add(error.hint(format!("save to another folder, or `:unset {address}` first")));
     }
+    clashes.or(())?;
+
+    let mut omissions = Vec::new();
+    let text = saved_text(console, &target, &mut omissions)?;
+    reply.warnings.extend(
+        omissions.into_iter().map(|omission| Diagnostic::warning(Code::LeftOut, format!("left out {omission}"))),
+    );
+    if text.is_empty() {
+        return Err(refuse("the session has no declarations to save".to_owned()).into());
+    }
+    let cannot_write = |error: std::io::Error| refuse(format!("cannot write {name}: {error}"));
+    Ok(console.folder.files.host.create(&path, text.as_bytes()).map_err(cannot_write)?)
+}
+
+fn saved_text(console: &Console, target: &Module, omissions: &mut Vec<String>) -> Result<String, Errors> {
+    let module = console.root_module();
+    let mut drafts: BTreeMap<&Address, Draft> = BTreeMap::new();
+    for (address, Entered { block, .. }) in &console.overlay.entered {
+        let text = match (&module.declarations[address], block) {
+            (Declaration::Variable(variable), _) => Some(variable_text(console, variable, omissions)?),
+            (Declaration::Local(formula), _) => {
+                embedded(formula).map(|text| format!("locals {{\n  {} = {text}\n}}\n", address.name))
+            }
+            (_, block) => block.as_ref().and_then(Span::public_text).map(|text| format!("{text}\n")),
+        };
+        match text.ok_or("it spells out a sensitive value".to_owned()).and_then(|text| Draft::new(text, &module)) {
+            Ok(draft) => drop(drafts.insert(address, draft)),
+            Err(reason) => omissions.push(format!("{address}: {reason}")),
+        }
+    }
+    loop {
+        let is_missing = |needed: &&Address| !drafts.contains_key(needed) && !target.declarations.contains_key(needed);
+        let broken: Vec<(&Address, Address)> = drafts
+            .iter()
+            .filter_map(|(address, draft)| Some((*address, draft.needs.iter().find(is_missing)?.clone())))
+            .collect();
+        if broken.is_empty() {
+            break;
+        }
+        for (address, needed) in broken {
+            drafts.remove(address);
+            omissions.push(format!("{address}: it needs {needed}, which would not be declared there"));
+        }
+    }
+    let text = drafts.into_values().map(|draft| draft.text).collect::<Vec<_>>();
+    let mut pieces: Vec<String> = Vec::new();
+    for piece in text {
+        match (pieces.last_mut().filter(|last| last.starts_with("locals {")), piece.strip_prefix("locals {\n")) {
+            (Some(locals), Some(more)) => locals.replace_range(locals.len() - "}\n".len().., more),
+            _ => pieces.push(piece),
+        }
+    }
+    Ok(pieces.join("\n"))
+}
+
+fn variable_text(console: &Console, variable: &Variable, omissions: &mut Vec<String>) -> Result<String, Errors> {
+    let (evaluation, root) = (&console.evaluation, &console.evaluation.root);
+    let (value, marks) = variables::converted(evaluation, root, variable)?.unmark_deep();
+    let declared =
+        if marks.is_empty() { variable.constraint().clone() } else { variable.constraint().without_optional() };
+    let is_set = variables::supply(evaluation, root, variable).is_some();
+    // A literal is only ever a tuple or an object, so the type must bring back lists, sets and maps.
+    let candidates = variable.ty.iter().map(writable).chain([writable(&value.ty())]);
+    let exact = candidates.filter(|_| marks.is_empty() && value.is_wholly_known()).find(|ty| survives(&value, ty));
+
+    let mut arguments: Vec<(&str, String)> = Vec::new();
+    arguments.extend(variable.description.iter().map(|text| ("description", quote_hcl(text))));
+    arguments.push(("type", exact.clone().unwrap_or_else(|| writable(&declared)).to_string()));
+    if exact.is_some() {
+        arguments.push(("default", value.literal()));
+    } else if is_set {
+        let reason = match () {
+            () if !marks.is_empty() => marks.adjective(),
+            () if !value.is_wholly_known() => "unknown",
+            () => "of a type that Terraform has no way to write",
+        };
+        omissions.push(format!("the value of var.{}: it is {reason}", variable.name));
+    }
+    let flags = [
+        ("nullable", "false", !variable.is_nullable),
+        ("sensitive", "true", marks.sensitive),
+        ("ephemeral", "true", marks.ephemeral),
+        ("const", "true", variable.is_const),
+    ];
+    arguments.extend(flags.into_iter().filter(|flag| flag.2).map(|(name, setting, _)| (name, setting.to_owned())));
+
+    let width = arguments.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let mut text = format!("variable {} {{\n", quote_hcl(&variable.name));
+    text.extend(arguments.iter().map(|(name, setting)| format!("  {name:width$} = {setting}\n")));
+    for validation in &variable.validations {
+        match embedded(&validation.test).zip(embedded(&validation.message)) {
+            Some((test, message)) => {
+                text += &format!("\n  validation {{\n    condition     = {test}\n    error_message = {message}\n  }}\n")
+            }
+            None => omissions.push(format!("a validation of var.{}: its text cannot be shown", variable.name)),
+        }
+    }
+    Ok(text + "}\n")
 }
 
 impl Draft {

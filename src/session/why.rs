@@ -3,43 +3,35 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::commands::expression_argument;
+use super::argument::expression_argument;
+use super::console::Console;
 use super::doc::wrapped;
-use super::{Reply, Session};
+use super::reply::Reply;
 use crate::diagnostic::{Errors, Span};
-use crate::value::{Origin, Trait};
+use crate::resolve::Place;
+use crate::value::{Origin, Reason, Trait};
 
 const MOST_SOURCES: usize = 12;
 const MOST_STOPS: usize = 10;
 
-impl Session {
-    pub(super) fn why(&mut self, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
-        let (formula, world) = (expression_argument(argument)?, self.world().traced());
-        let value = world.place(self.scope.as_ref())?.frame(&world).evaluate(&formula)?;
-        let marks = value.deep_marks();
-        let mut lines = Vec::new();
-        for (which, adjective, is_whole) in
-            [(Trait::Unknown, "unknown", !value.is_known()), (Trait::Marked, marks.adjective(), value.is_marked())]
-        {
-            if !value.has_trait(which) || (which == Trait::Marked && !marks.sensitive && !marks.ephemeral) {
-                continue;
-            }
-            lines.push(format!(
-                "{} is {adjective}, because:",
-                if is_whole { "The answer" } else { "Part of the answer" }
-            ));
-            let mut sources = value.origins(which).sources();
-            sources.sort_by(|a, b| a[0].name.cmp(&b[0].name));
-            lines.extend(sources.iter().take(MOST_SOURCES).flat_map(|way| describe(way, argument)));
-            lines.extend(
-                (sources.len() > MOST_SOURCES).then(|| format!("  … and {} more", sources.len() - MOST_SOURCES)),
-            );
+pub fn why(console: &mut Console, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
+    let (formula, traced) = (expression_argument(argument)?, console.evaluation.traced());
+    let value = Place::find(&traced, console.scope())?.frame(&traced).evaluate(&formula)?;
+    let marks = value.deep_marks();
+    let mut lines = Vec::new();
+    for (which, adjective, is_whole) in
+        [(Trait::Unknown, "unknown", !value.is_known()), (Trait::Marked, marks.adjective(), value.is_marked())]
+    {
+        if !value.has_trait(which) || (which == Trait::Marked && !marks.sensitive && !marks.ephemeral) {
+            continue;
         }
-        self.say(
-            if lines.is_empty() { "The answer is known, and not sensitive.".to_owned() } else { lines.join("\n") },
-            reply,
-        )
+        lines.push(format!("{} is {adjective}, because:", if is_whole { "The answer" } else { "Part of the answer" }));
+        let mut sources = value.origins(which).sources();
+        sources.sort_by(|a, b| a[0].name.cmp(&b[0].name));
+        lines.extend(sources.iter().take(MOST_SOURCES).flat_map(|way| describe(way, argument)));
+        lines.extend((sources.len() > MOST_SOURCES).then(|| format!("  … and {} more", sources.len() - MOST_SOURCES)));
     }
+    reply.say(if lines.is_empty() { "The answer is known, and not sensitive.".to_owned() } else { lines.join("\n") })
 }
 
 /// A source, the named values that carry it to the answer, and what to do about it.
@@ -51,8 +43,7 @@ fn describe(way: &[Rc<Origin>], question: &Span) -> Vec<String> {
         None => origin.name.clone(),
     };
     let source = &way[0];
-    let reason = source.reason.as_deref().unwrap_or("takes it from an unknown part of its expression");
-    let (reason, remedy) = reason.split_once('\n').map_or((reason, None), |(reason, remedy)| (reason, Some(remedy)));
+    let (reason, remedy) = (source.reason_text(), source.reason.as_ref().and_then(Reason::remedy));
     let mut lines = vec![wrapped(&format!("{} {reason}", name(source)), "  ")];
     let stops: Vec<&Rc<Origin>> = way[1..].iter().skip_while(|stop| stop.name == source.name).collect();
     for (position, stop) in stops.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use crate::config::Given;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::session::{Format, Options};
+use crate::options::{Format, Options};
 
 use super::interrupt::INTERRUPT;
 
@@ -117,10 +117,11 @@ impl Flags {
             let name = name.to_string_lossy();
             options = options.env(&*name, value.into_string().map_err(|_| usage(format!("{name} is not UTF-8 text")))?);
         }
-        options.surroundings.given = self.variables.iter().map(VariableFlag::given).collect::<Result<_, _>>()?;
-        options.surroundings.state = self.state.clone();
-        options.surroundings.schema = self.schema.clone();
+        options.given = self.variables.iter().map(VariableFlag::given).collect::<Result<_, _>>()?;
+        options.state = self.state.clone();
+        options.schema = self.schema.clone();
         options.cancellation = Some(INTERRUPT.clone());
+        options.shortens_listings = std::io::IsTerminal::is_terminal(&std::io::stdout());
         options.format = self.format()?;
         Ok(options)
     }

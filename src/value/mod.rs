@@ -12,6 +12,7 @@ mod origin;
 mod parting;
 mod path;
 mod print;
+mod reason;
 mod set_order;
 #[allow(dead_code)]
 mod term;
@@ -19,6 +20,7 @@ pub mod text;
 mod types;
 pub mod unify;
 mod unknown;
+mod walk;
 
 use std::rc::Rc;
 
@@ -31,11 +33,13 @@ pub use origin::{Origin, Origins, Trait};
 pub use parting::Parting;
 pub use path::{Path, Step};
 pub use print::shortened;
+pub use reason::Reason;
 pub use set_order::set_key;
 pub use term::{Binder, Operation, Term};
 pub use text::Text;
 pub use types::{Attribute, Presence, Type};
 pub use unknown::{Facts, Unknown};
+pub use walk::Visit;
 
 use crate::limits::Limit;
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::Value;
+use super::{Reason, Value};
 use crate::diagnostic::Span;
 
 /// A named value on the way from a source to a result.
@@ -12,9 +12,16 @@ use crate::diagnostic::Span;
 pub struct Origin {
     pub name: String,
     pub span: Option<Span>,
-    /// For a source: why it is unknown or marked, and what to do about it.
-    pub reason: Option<String>,
+    /// For a source: why it is unknown or marked.
+    pub reason: Option<Reason>,
     pub from: Origins,
+}
+
+impl Origin {
+    /// What follows its name in a sentence.
+    pub fn reason_text(&self) -> &'static str {
+        self.reason.as_ref().map_or("takes it from an unknown part of its expression", Reason::text)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,6 +58,16 @@ impl Origins {
             next += 1;
         }
         paths
+    }
+
+    /// The name of each block on the way whose instances are unknown.
+    pub fn unexpanded_blocks(&self) -> HashSet<String> {
+        let (mut waiting, mut seen, mut names) = (self.as_slice().to_vec(), HashSet::default(), HashSet::default());
+        while let Some(origin) = waiting.pop() {
+            names.extend((origin.reason == Some(Reason::UnknownInstances)).then(|| origin.name.clone()));
+            waiting.extend(origin.from.as_slice().iter().filter(|earlier| seen.insert(Rc::as_ptr(earlier))).cloned());
+        }
+        names
     }
 
     pub fn merge(&mut self, other: &Origins) {

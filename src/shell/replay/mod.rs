@@ -20,7 +20,8 @@ use super::output::Output;
 use super::style::{ADDED, FAINT, Look, REMOVED, escaped};
 use crate::config::unreadable;
 use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::session::{Options, lesson};
+use crate::options::Options;
+use crate::session::lesson;
 
 /// Succeeds if every answer is as written, or has been rewritten.
 pub fn run(flags: &Flags, output: &mut Output) -> Outcome {

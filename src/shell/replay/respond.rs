@@ -1,11 +1,13 @@
 //! Gives a transcript's entries their answers.
 
 use crate::diagnostic::Errors;
-use crate::session::{Entries, Options, Session};
+use crate::options::Options;
+use crate::session::{Entries, Session};
 use crate::shell::style::Look;
 
 pub fn open(options: &Options) -> Result<Session, Errors> {
-    Session::open(options.clone()).map_err(Errors)
+    // A transcript shows what a terminal would.
+    Session::open(Options { shortens_listings: true, ..options.clone() }).map_err(Errors)
 }
 
 /// All that the prompt would show for an entry: warnings, answers and errors, each with its line end.

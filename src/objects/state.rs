@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::typed_json::{range_of, with_type};
-use super::{Address, Category, Key, Schema};
+use super::{Objects, Schema, Stored};
+use crate::config::{Address, Category, FullAddress, Key, ModulePath};
 use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::value::{Marks, Text, Value, json};
+use crate::value::{Marks, Text, Value, Visit, json};
 
 const FORMAT_VERSION: u64 = 4;
 
@@ -96,17 +97,17 @@ enum Attributes {
     At(usize),
 }
 
-pub struct Stored {
+struct Record {
     attributes: Attributes,
     /// Where in the text they start.
     sensitive_paths: Option<usize>,
-    pub is_tainted: bool,
+    is_tainted: bool,
 }
 
 pub struct State {
     source: Arc<Source>,
     /// By the address of the module instance, and that of the resource in it.
-    resources: HashMap<(Text, Address), BTreeMap<Key, Stored>>,
+    resources: HashMap<(ModulePath, Address), BTreeMap<Key, Record>>,
 }
 
 impl State {
@@ -131,29 +132,27 @@ impl State {
         {
             let category = if resource.mode == Mode::Data { Category::Data } else { Category::Resource };
             let address = Address { category, resource_type: resource.resource_type, name: resource.name };
-            let instances = resources.entry((resource.module, address)).or_default();
+            let module = ModulePath::parse(&resource.module);
+            let module = module.ok_or_else(|| refuse(format!("the `module` of {address} is not an address")))?;
+            let instances = resources.entry((module, address)).or_default();
             for raw in
                 resource.instances.into_iter().flatten().filter(|raw| raw.deposed.as_ref().is_none_or(Text::is_empty))
             {
                 let key = raw.index_key.map_or(Some(Key::Single), |key| Key::of(&json::decode(key.get()).ok()?));
                 let key = key.ok_or_else(|| refuse("an `index_key` is neither an index nor a string".to_owned()))?;
-                let stored = Stored {
+                let record = Record {
                     attributes: raw.attributes.map_or(Attributes::Missing, |object| object.place_in(text)),
                     sensitive_paths: raw.sensitive_attributes.map(|paths| range_of(paths, text).start),
                     is_tainted: raw.status.is_some_and(|status| status == "tainted"),
                 };
-                instances.insert(key, stored);
+                instances.insert(key, record);
             }
         }
         Ok(Self { source, resources })
     }
 
-    pub fn instances(&self, module: &Text, address: &Address) -> Option<&BTreeMap<Key, Stored>> {
-        self.resources.get(&(module.clone(), address.clone()))
-    }
-
     /// An instance's attributes, with the types of its schema or else those that its JSON shows.
-    pub fn value(&self, stored: &Stored, address: &Address, schema: Option<&Schema>) -> Result<Value, Diagnostic> {
+    fn value(&self, stored: &Record, address: &Address, schema: Option<&Schema>) -> Result<Value, Diagnostic> {
         let refuse = |cause: &str| {
             Diagnostic::error(Code::State, format!("cannot read {address} from {}: {cause}", self.source.name))
         };
@@ -173,7 +172,20 @@ impl State {
             None => raw,
         };
         let paths = stored.sensitive_paths.map(decode).transpose()?.unwrap_or(Value::NULL);
-        Ok(paths.children().fold(value, |value, path| mask(&value, path.items().unwrap_or_default())))
+        Ok(if paths.children().next().is_some() { masked(&value, &paths) } else { value })
+    }
+}
+
+impl Objects for State {
+    fn keys(&self, module: &ModulePath, resource: &Address) -> Result<Option<Vec<Key>>, Diagnostic> {
+        let instances = self.resources.get(&(module.clone(), resource.clone()));
+        Ok(instances.map(|instances| instances.keys().cloned().collect()))
+    }
+
+    fn stored(&self, instance: &FullAddress, schema: Option<&Schema>) -> Result<Option<Stored>, Diagnostic> {
+        let instances = self.resources.get(&(instance.module.clone(), instance.address.clone()));
+        let Some(record) = instances.and_then(|instances| instances.get(&instance.key)) else { return Ok(None) };
+        Ok(Some(Stored { value: self.value(record, &instance.address, schema)?, is_tainted: record.is_tainted }))
     }
 }
 
@@ -202,21 +214,33 @@ fn parse(text: &str) -> Result<Vec<RawResource<'_>>, String> {
     }
 }
 
-/// Marks what one of the `sensitive_attributes` paths leads to.
-fn mask(value: &Value, path: &[Value]) -> Value {
-    let (value, marks) = value.clone().unmark();
-    let key = path.first().and_then(|step| step.get("value")).map(|key| key.get("value").unwrap_or(key));
-    let position = match (&value, key.and_then(Key::of)) {
-        (Value::Map(entries) | Value::Object(entries), Some(Key::Name(name))) => {
-            entries.iter().position(|e| e.0 == name)
+/// Marks what the paths of `sensitive_attributes` lead to.
+fn masked(object: &Value, paths: &Value) -> Value {
+    // For each place on the way, the steps that lead on from it. `None` is a path's end, or a step that is no key.
+    let mut steps: HashMap<Vec<Key>, HashSet<Option<Key>>> = HashMap::default();
+    for path in paths.children() {
+        let keys =
+            path.children().map(|step| step.get("value").and_then(|key| Key::of(key.get("value").unwrap_or(key))));
+        let mut place = Vec::new();
+        for key in keys.take_while(Option::is_some).chain([None]) {
+            steps.entry(place.clone()).or_default().insert(key.clone());
+            place.extend(key);
         }
-        (Value::List(_) | Value::Tuple(_), Some(Key::Index(index))) => Some(index),
-        (Value::Null(_), _) if !path.is_empty() => None,
-        // The end of the path, or a step that cannot be followed, such as one into a set.
-        _ => return value.with_marks(&marks).with_marks(&Marks::sensitive()),
-    };
-    let mut positions = 0..;
-    let masked =
-        value.map_children(|child| if positions.next() == position { mask(child, &path[1..]) } else { child.clone() });
-    masked.with_marks(&marks)
+    }
+    object.rewrite(|path, value| {
+        let Some(steps) = steps.get(&path.0.iter().map(Key::from).collect::<Vec<_>>()) else { return Visit::Keep };
+        // A step that cannot be followed, such as one into a set, marks all that it starts from.
+        let can_follow = |step: &Option<Key>| {
+            matches!(
+                (value, step),
+                (Value::Map(_) | Value::Object(_), Some(Key::Name(_)))
+                    | (Value::List(_) | Value::Tuple(_), Some(Key::Index(_)))
+                    | (Value::Null(_), Some(_))
+            )
+        };
+        match steps.iter().all(can_follow) {
+            true => Visit::Enter,
+            false => Visit::Replace(value.clone().with_marks(&Marks::sensitive())),
+        }
+    })
 }

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::{Frame, Mode};
-use crate::config::{Field, Nested, Nesting, Schema, layouts};
+use crate::config::{Category, Repeatable, layouts};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span, plural};
 use crate::limits;
+use crate::objects::{Field, Nested, Nesting, Schema};
+use crate::resolve::frame::Frame;
+use crate::resolve::provenance::convert_declared;
 use crate::syntax::{Argument, Block, Body, Layout, json_argument_as_blocks};
 use crate::value::convert::convert;
 use crate::value::{Marks, Text, Trait, Type, Value};
 
-pub(super) struct Reader {
+struct ArgumentReader {
     errors: Errors,
     takes_ephemeral: bool,
 }
@@ -32,29 +34,24 @@ struct Expanded {
     unknown: Option<Value>,
 }
 
-impl Frame<'_> {
-    /// Evaluates a block with no schema only for its errors, apart from what its layout names.
-    pub(super) fn check_free_form(&self, block: &Block, layout: &Layout) -> Result<(), Errors> {
-        let mut body = block.body.clone();
-        body.arguments.retain(|argument| layout.named_argument(&argument.name).is_none());
-        Reader::read(self, &body, None, &block.kind, &block.header, true).map(drop)
-    }
+/// The content of a resource block. `name` is what errors call the instance.
+pub fn read(frame: &Frame, block: &Repeatable, schema: Option<&Schema>, name: &str) -> Result<Value, Errors> {
+    let takes_ephemeral = block.address.category == Category::Ephemeral;
+    let mut reader = ArgumentReader { errors: Errors::default(), takes_ephemeral };
+    let value = reader.object(Site { frame, body: &block.content, path: name, header: &block.span }, schema);
+    reader.errors.or(value)
 }
 
-impl Reader {
-    pub fn read(
-        frame: &Frame,
-        body: &Body,
-        schema: Option<&Schema>,
-        path: &str,
-        header: &Span,
-        takes_ephemeral: bool,
-    ) -> Result<Value, Errors> {
-        let mut reader = Self { errors: Errors::default(), takes_ephemeral };
-        let value = reader.object(Site { frame, body, path, header }, schema);
-        reader.errors.or(value)
-    }
+/// A block with no schema, such as a provider's, apart from what its layout names.
+pub fn read_free_form(frame: &Frame, block: &Block, layout: &Layout) -> Result<Value, Errors> {
+    let mut body = block.body.clone();
+    body.arguments.retain(|argument| layout.named_argument(&argument.name).is_none());
+    let mut reader = ArgumentReader { errors: Errors::default(), takes_ephemeral: true };
+    let value = reader.object(Site { frame, body: &body, path: &block.kind, header: &block.header }, None);
+    reader.errors.or(value)
+}
 
+impl ArgumentReader {
     fn object(&mut self, site: Site, schema: Option<&Schema>) -> Value {
         let mut blocks: BTreeMap<&Text, Vec<&Block>> = BTreeMap::new();
         for block in &site.body.blocks {
@@ -98,10 +95,6 @@ impl Reader {
             });
             entries.push(((*kind).clone(), unknown.unwrap_or_else(|| Value::tuple(open))));
         }
-        // What is written as a tuple may be a set or a single block, which other operations suit.
-        if site.frame.world.mode == Mode::Check {
-            entries.retain(|(_, value)| !value.ty().is_sequence());
-        }
         Value::object(entries)
     }
 
@@ -123,9 +116,9 @@ impl Reader {
             (None, Some(nested)) if field.is_block => self.blocks(site, name, nested, blocks),
             (None, _)
                 if !blocks.is_empty()
-                    && let Some(nested) = field.as_blocks() =>
+                    && let Some(nested) = &field.as_blocks =>
             {
-                self.blocks(site, name, &nested, blocks)
+                self.blocks(site, name, nested, blocks)
             }
             _ if !blocks.is_empty() => {
                 let error =
@@ -163,7 +156,7 @@ impl Reader {
             return Err(Diagnostic::error(Code::Declaration, format!("{} {fault}", path())).at(span).into());
         }
         let marks = Marks { sensitive: field.is_sensitive && !value.is_null(), ..Marks::default() };
-        let converted = site.frame.world.convert_declared(&value.with_marks(&marks), &field.ty, &span, path)?;
+        let converted = convert_declared(site.frame.evaluation, &value.with_marks(&marks), &field.ty, &span, path)?;
         Ok(if field.is_write_only { Value::Null(field.ty.without_optional()) } else { converted })
     }
 

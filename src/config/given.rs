@@ -7,6 +7,7 @@ use super::files::Files;
 use super::{Module, Variable, layouts};
 use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
 use crate::eval::{Constant, evaluate};
+use crate::limits;
 use crate::syntax::{Formula, parse_body, parse_expression, parse_json_body};
 use crate::value::text::quoted;
 use crate::value::{Text, Type, Value};
@@ -52,9 +53,9 @@ impl Input {
 
 /// For each name, all that was given for it, weakest first.
 #[derive(Default)]
-pub struct Inputs(BTreeMap<Text, Vec<Input>>);
+pub struct GivenValues(BTreeMap<Text, Vec<Input>>);
 
-impl Inputs {
+impl GivenValues {
     pub fn gather(
         files: &Files,
         environment: &[(String, String)],
@@ -108,6 +109,14 @@ impl Inputs {
         self.0.get(name)?.last()
     }
 
+    /// Whether another reading gives a variable its value by the same text in the same place.
+    pub fn gives_the_same(&self, other: &Self, name: &str) -> bool {
+        let [ours, theirs] = [self, other].map(|given| given.winner(name).map(Input::span));
+        let identity = |span: &Span| (span.source.name.clone(), span.range);
+        ours.as_ref().map(identity) == theirs.as_ref().map(identity)
+            && ours.as_ref().map(Span::text) == theirs.as_ref().map(Span::text)
+    }
+
     /// Keeps all that was given for a sensitive variable out of messages.
     pub fn conceal_for(&self, variable: &Variable) {
         let inputs = self.0.get(&variable.name).filter(|_| variable.is_secret());
@@ -118,11 +127,14 @@ impl Inputs {
     /// They quote nothing, since the variable that is meant may be sensitive.
     pub fn unclaimed(&self, root: &Module, is_claimed: impl Fn(&Text) -> bool) -> (Errors, Vec<Diagnostic>) {
         let (mut errors, mut warnings) = (Errors::default(), Vec::new());
+        let declared: Vec<&str> = root.variables().map(|known| known.name.as_str()).collect();
         for (name, inputs) in self.0.iter().filter(|(name, _)| !is_claimed(name)) {
             let summary =
                 |giver: &str| format!("{giver} sets {}, but no variable of that name is declared", quoted(name));
-            let suggest =
-                |found: Diagnostic| found.suggest("", name, root.variables().map(|known| known.name.as_str()));
+            let suggest = |found: Diagnostic| match limits::afford_hint(declared.len()) {
+                true => found.suggest("", name, declared.iter().copied()),
+                false => found,
+            };
             for input in inputs {
                 match input {
                     Input::Environment(_) => {}

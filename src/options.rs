@@ -1,13 +1,13 @@
-//! How a session starts.
+//! What the flags, or a program, say about a folder.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::{Given, Surroundings};
-use crate::host::{self, Host};
+use crate::config::{EnvironmentVariables, Given};
+use crate::host::{self, Host, Memory};
 use crate::limits::Cancellation;
 
-/// What a [`Session`](super::Session) starts from. Each method matches the flag of the same name.
+/// What a [`Session`](crate::Session) starts from. Each method matches the flag of the same name.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// `None` for a session that reads no folder.
@@ -15,14 +15,20 @@ pub struct Options {
     pub(crate) host: Arc<dyn Host>,
     /// `None` gives the session one of its own. Each entry starts by resetting it.
     pub(crate) cancellation: Option<Cancellation>,
-    pub(crate) surroundings: Surroundings,
+    pub(crate) environment: EnvironmentVariables,
+    pub(crate) given: Vec<Given>,
+    pub(crate) state: Option<String>,
+    pub(crate) schema: Option<String>,
     pub(crate) is_planning: bool,
     pub(crate) format: Format,
+    /// Long values in a table are cut to fit a terminal.
+    pub(crate) shortens_listings: bool,
 }
 
 /// How answers are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
+    #[default]
     Console,
     Raw,
     /// `is_partial`: what JSON cannot hold is null and a warning, rather than an error.
@@ -37,12 +43,24 @@ impl Options {
         Self { folder: Some(folder.as_ref().to_owned()), ..Self::without_folder() }
     }
 
+    /// Options for a folder that exists only in memory, as pairs of a relative path and the file's content.
+    /// Such a session touches no disk.
+    pub fn in_memory(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>) -> Self {
+        let host = Memory::default();
+        files.into_iter().for_each(|(path, content)| host.write(path.as_ref(), content.as_ref()));
+        Self { host: Arc::new(host), ..Self::new("/") }
+    }
+
     pub(crate) fn without_folder() -> Self {
         Self {
             folder: None,
             host: host::of_platform(),
             cancellation: None,
-            surroundings: Surroundings::default(),
+            environment: EnvironmentVariables::default(),
+            given: Vec::new(),
+            state: None,
+            schema: None,
+            shortens_listings: false,
             is_planning: false,
             format: Format::Console,
         }
@@ -50,32 +68,32 @@ impl Options {
 
     /// Gives a variable a value, which its declared type decides how to read. Later ones win.
     pub fn var(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
-        self.surroundings.given.push(Given::Text { name: name.into(), text: text.into() });
+        self.given.push(Given::Text { name: name.into(), text: text.into() });
         self
     }
 
     /// Gives variables the values in a tfvars file. Later ones win.
     pub fn var_file(mut self, path: impl Into<String>) -> Self {
-        self.surroundings.given.push(Given::File(path.into()));
+        self.given.push(Given::File(path.into()));
         self
     }
 
     /// Sets an environment variable, such as `TF_VAR_region` or `TF_WORKSPACE`, for this session.
     /// A session does not read the environment of the process.
     pub fn env(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.surroundings.environment.push((name.into(), value.into()));
+        self.environment.0.push((name.into(), value.into()));
         self
     }
 
     /// Reads resources from this state file instead of the folder's own.
     pub fn state(mut self, path: impl Into<String>) -> Self {
-        self.surroundings.state = Some(path.into());
+        self.state = Some(path.into());
         self
     }
 
     /// Reads provider schemas from this output of `terraform providers schema -json`.
     pub fn schema(mut self, path: impl Into<String>) -> Self {
-        self.surroundings.schema = Some(path.into());
+        self.schema = Some(path.into());
         self
     }
 

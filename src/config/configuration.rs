@@ -1,0 +1,68 @@
+//! One reading of a root module's folder. Child modules are read when first needed.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::environment::EnvironmentVariables;
+use super::files::{Files, join};
+use super::installed::Installed;
+use super::module::Module;
+use crate::diagnostic::{Diagnostic, Errors};
+
+pub struct Configuration {
+    pub files: Rc<Files>,
+    pub root: Rc<Module>,
+    pub workspace: String,
+    pub data_folder: String,
+    /// Why the folder could not be read, in which case it stands as an empty one.
+    pub fault: Option<Errors>,
+    modules: RefCell<HashMap<String, Result<Rc<Module>, Errors>>>,
+    installed: OnceCell<Result<Installed, Diagnostic>>,
+}
+
+impl Configuration {
+    pub fn empty(files: Rc<Files>) -> Self {
+        Self {
+            files,
+            root: Rc::new(Module::empty(".")),
+            workspace: "default".to_owned(),
+            data_folder: EnvironmentVariables::default().data_folder().to_owned(),
+            fault: None,
+            modules: RefCell::default(),
+            installed: OnceCell::new(),
+        }
+    }
+
+    pub fn load(files: Rc<Files>, environment: &EnvironmentVariables) -> Result<Self, Errors> {
+        let (root, workspace) = (Rc::new(Module::load(&files, ".")?), environment.workspace(&files)?);
+        Ok(Self { root, workspace, data_folder: environment.data_folder().to_owned(), ..Self::empty(files) })
+    }
+
+    pub fn broken(files: Rc<Files>, fault: Errors) -> Self {
+        Self { fault: Some(fault), ..Self::empty(files) }
+    }
+
+    pub fn module(&self, folder: &str) -> Result<Rc<Module>, Errors> {
+        let load = || Module::load(&self.files, folder).map(Rc::new);
+        self.modules.borrow_mut().entry(folder.to_owned()).or_insert_with(load).clone()
+    }
+
+    /// The file in which `terraform init` lists the modules that it has downloaded.
+    pub fn manifest(&self) -> String {
+        join(&self.data_folder, "modules/modules.json")
+    }
+
+    /// Where `terraform init` put the module for a call, if it has. `key` is the calls' names, joined by dots.
+    pub fn installed_folder(
+        &self,
+        key: &str,
+        source: &str,
+        version: Option<&str>,
+    ) -> Result<Option<String>, Diagnostic> {
+        let installed = self.installed.get_or_init(|| Installed::read(&self.files, &self.data_folder));
+        let folder = installed.as_ref().map_err(Diagnostic::clone)?.folder(key, source, version);
+        Ok(folder.filter(|folder| self.files.kind(folder).is_ok()))
+    }
+}

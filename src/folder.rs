@@ -1,0 +1,100 @@
+//! Options to the inputs of an evaluation: reads the folder, and reads it again when it changes.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use crate::config::{Configuration, Files, GivenValues, unreadable};
+use crate::diagnostic::{Diagnostic, Errors, Warnings};
+use crate::limits::Limits;
+use crate::objects::{Layers, Schemas, StateLocation, StoredState};
+use crate::options::Options;
+use crate::resolve::{Inputs, Mode};
+
+pub struct Folder {
+    pub options: Options,
+    pub files: Rc<Files>,
+    pub limits: Limits,
+    pub warnings: Rc<Warnings>,
+    /// States and schemas are large, so they are watched apart and outlast an edit of the configuration.
+    object_files: Rc<Files>,
+    objects: RefCell<Option<(StateLocation, Layers, Rc<Schemas>)>>,
+}
+
+impl Folder {
+    /// Finds the folder, and reads nothing yet.
+    pub fn find(options: Options) -> Result<Self, Diagnostic> {
+        let host = options.host.clone();
+        let started_in = host.working_folder().map_err(|error| unreadable("the working folder", &error))?;
+        let base = match &options.folder {
+            Some(folder) => host
+                .resolve(&started_in.join(folder))
+                .map_err(|error| unreadable(&format!("the folder {}", folder.display()), &error))?,
+            None => started_in.clone(),
+        };
+        let limits = Limits { bounds: host.bounds(), cancellation: options.cancellation.clone().unwrap_or_default() };
+        let files = Rc::new(Files::new(host, base, started_in));
+        let object_files = Rc::new(files.unread());
+        Ok(Self { options, files, limits, warnings: Rc::default(), object_files, objects: RefCell::default() })
+    }
+
+    /// Call it within [`Limits::run`].
+    pub fn read(&self) -> Result<Inputs, Errors> {
+        let Options { folder, environment, given, schema, .. } = &self.options;
+        if folder.is_none() {
+            return Ok(self.bare_inputs(Configuration::empty(self.files.clone())));
+        }
+        let configuration = Configuration::load(self.files.clone(), environment)?;
+        let given = Rc::new(GivenValues::gather(&self.files, &environment.0, given, &configuration.root)?);
+        if let Some(name) = schema {
+            self.files.kind(name).map_err(|error| unreadable(name, &error))?;
+        }
+        configuration.root.remarks.warnings.iter().for_each(|warning| self.warnings.add(warning.clone()));
+        let (objects, schemas) = self.objects(&configuration);
+        Ok(Inputs { given, objects, schemas, ..self.bare_inputs(configuration) })
+    }
+
+    /// What stands for a folder that cannot be read.
+    pub fn broken(&self, fault: Errors) -> Inputs {
+        self.bare_inputs(Configuration::broken(self.files.clone(), fault))
+    }
+
+    /// The paths that have changed since they were read. `None` if nothing has.
+    pub fn take_changes(&self) -> Option<Vec<PathBuf>> {
+        let (mut changed, changed_objects) = (self.files.take_changes(), self.object_files.take_changes());
+        if !changed_objects.is_empty() {
+            self.objects.take();
+        }
+        changed.extend(changed_objects);
+        (!changed.is_empty()).then_some(changed)
+    }
+
+    fn bare_inputs(&self, configuration: Configuration) -> Inputs {
+        Inputs {
+            configuration: Rc::new(configuration),
+            given: Rc::default(),
+            assigned: Rc::default(),
+            objects: Layers::default(),
+            schemas: Rc::new(Schemas::new(self.object_files.clone(), None)),
+            mode: if self.options.is_planning { Mode::Plan } else { Mode::State },
+            follows_depends_on: false,
+            planned_at: self.options.host.now(),
+            limits: self.limits.clone(),
+            warnings: self.warnings.clone(),
+        }
+    }
+
+    /// The sources of objects, weakest first.
+    fn objects(&self, configuration: &Configuration) -> (Layers, Rc<Schemas>) {
+        let location = StateLocation::of(configuration, self.options.state.as_deref());
+        let mut kept = self.objects.borrow_mut();
+        kept.take_if(|(earlier, ..)| *earlier != location);
+        let (_, layers, schemas) = kept.get_or_insert_with(|| {
+            let files = &self.object_files;
+            let layers =
+                Layers::default().with(StoredState::new(location.clone(), files.clone(), self.warnings.clone()));
+            (location, layers, Rc::new(Schemas::new(files.clone(), self.options.schema.clone())))
+        });
+        (layers.clone(), schemas.clone())
+    }
+}

@@ -1,0 +1,92 @@
+//! Finds the state, and reads it when it is first needed.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::state::State;
+use super::{Objects, Schema, Stored};
+use crate::config::{Address, Backend, Configuration, Files, FullAddress, Key, ModulePath, join};
+use crate::diagnostic::{Code, Diagnostic, Warnings};
+use crate::value::Text;
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum StateLocation {
+    /// The file that `-state` names.
+    Named(String),
+    /// The local backend's file, which need not exist.
+    Local(String),
+    /// The name of any other backend.
+    Remote(Text),
+}
+
+impl StateLocation {
+    pub fn of(configuration: &Configuration, named: Option<&str>) -> Self {
+        let workspace = &configuration.workspace;
+        match (named, &configuration.root.settings.backend) {
+            (Some(name), _) => Self::Named(name.to_owned()),
+            (None, Backend::Remote(name)) => Self::Remote(name.clone()),
+            (None, Backend::Local { path, .. }) if workspace == "default" => {
+                Self::Local(path.as_deref().unwrap_or("terraform.tfstate").to_owned())
+            }
+            (None, Backend::Local { workspace_dir, .. }) => {
+                let workspaces = workspace_dir.as_deref().unwrap_or("terraform.tfstate.d");
+                Self::Local(join(workspaces, &format!("{workspace}/terraform.tfstate")))
+            }
+        }
+    }
+}
+
+pub struct StoredState {
+    location: StateLocation,
+    files: Rc<Files>,
+    warnings: Rc<Warnings>,
+    state: OnceCell<Result<State, Diagnostic>>,
+}
+
+impl StoredState {
+    pub fn new(location: StateLocation, files: Rc<Files>, warnings: Rc<Warnings>) -> Self {
+        Self { location, files, warnings, state: OnceCell::new() }
+    }
+
+    fn state(&self) -> Result<&State, Diagnostic> {
+        self.state.get_or_init(|| self.read()).as_ref().map_err(Diagnostic::clone)
+    }
+
+    fn read(&self) -> Result<State, Diagnostic> {
+        let name = match &self.location {
+            StateLocation::Remote(_) => return Ok(State::empty()),
+            StateLocation::Local(name) => {
+                return self.files.read_if_present(name)?.map_or_else(|| Ok(State::empty()), State::index);
+            }
+            StateLocation::Named(name) => name,
+        };
+        let warning = match self.files.read_redirected(name) {
+            Ok(source) if source.text.trim().is_empty() => {
+                Diagnostic::warning(Code::EmptyState, format!("{name} is empty, so the state has no resources"))
+                    .note("a `terraform state pull` that fails leaves such a file")
+            }
+            Err(_) if self.files.kind(name).is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound) => {
+                Diagnostic::warning(Code::EmptyState, format!("there is no file {name}, so the state is empty"))
+            }
+            outcome => return State::index(outcome?),
+        };
+        self.warnings.add(warning);
+        Ok(State::empty())
+    }
+}
+
+impl Objects for StoredState {
+    fn keys(&self, module: &ModulePath, resource: &Address) -> Result<Option<Vec<Key>>, Diagnostic> {
+        self.state()?.keys(module, resource)
+    }
+
+    fn stored(&self, instance: &FullAddress, schema: Option<&Schema>) -> Result<Option<Stored>, Diagnostic> {
+        self.state()?.stored(instance, schema)
+    }
+
+    fn blind_spot(&self) -> Option<Diagnostic> {
+        let StateLocation::Remote(backend) = &self.location else { return None };
+        let summary = format!("the state is in the `{backend}` backend, which tfsh does not contact");
+        Some(Diagnostic::warning(Code::RemoteState, summary).hint("pass it in with `-state=<(terraform state pull)`"))
+    }
+}

@@ -1,0 +1,141 @@
+//! Where the attributes of resources come from, when the configuration does not say them.
+
+mod backend;
+mod schema;
+mod schemas;
+mod state;
+mod typed_json;
+
+use std::rc::Rc;
+
+pub use backend::{StateLocation, StoredState};
+pub use schema::{Field, Nested, Nesting, Schema, Spot};
+pub use schemas::Schemas;
+
+use crate::config::{Address, FullAddress, Key, ModulePath, Repeatable};
+use crate::diagnostic::{Diagnostic, Errors};
+use crate::syntax::Formula;
+use crate::value::{Text, Value};
+
+/// A source of objects. It answers only what it knows, and decodes only what is asked for.
+pub trait Objects {
+    /// The instances of a resource that exist, in order. `None` if it has none here.
+    fn keys(&self, _module: &ModulePath, _resource: &Address) -> Result<Option<Vec<Key>>, Diagnostic> {
+        Ok(None)
+    }
+
+    /// An instance that exists.
+    fn stored(&self, _instance: &FullAddress, _schema: Option<&Schema>) -> Result<Option<Stored>, Diagnostic> {
+        Ok(None)
+    }
+
+    /// Whether [`Self::complete`] has something for this resource. Without a plan, one that is not stored
+    /// then gets the instances that its configuration asks for.
+    fn supplies(&self, _module: &ModulePath, _resource: &Address) -> bool {
+        false
+    }
+
+    /// Adds what this source knows to an instance, which is stored, planned or unknown so far.
+    fn complete(&self, _request: &Request, object: Value) -> Result<Value, Errors> {
+        Ok(object)
+    }
+
+    /// Outputs that stand in for those of one instance of a module call.
+    fn outputs(&self, _request: &Request) -> Result<Option<Outputs>, Errors> {
+        Ok(None)
+    }
+
+    /// A warning, if objects may exist that this source cannot see.
+    fn blind_spot(&self) -> Option<Diagnostic> {
+        None
+    }
+}
+
+pub struct Stored {
+    pub value: Value,
+    pub is_tainted: bool,
+}
+
+/// One instance of a resource or of a module call.
+#[allow(dead_code)]
+pub struct Request<'a> {
+    pub address: &'a FullAddress,
+    pub block: &'a Repeatable,
+    pub schema: Option<&'a Schema>,
+    /// A resource's arguments, if it is being planned.
+    pub configured: Option<&'a Value>,
+    /// The stored object that a planned resource continues.
+    pub prior: Option<&'a Value>,
+    pub site: &'a dyn Site,
+}
+
+/// The block that a request is about, as a place to evaluate in.
+pub trait Site {
+    /// With the instance's `each` and `count`.
+    #[allow(dead_code)]
+    fn evaluate(&self, formula: &Formula) -> Result<Value, Errors>;
+}
+
+#[derive(Default)]
+pub struct Outputs {
+    /// Of two with the same name, the later wins.
+    pub values: Vec<(Text, Value)>,
+    /// The module is not evaluated at all, and its other outputs are null.
+    pub is_whole: bool,
+}
+
+/// Several sources as one, weakest first.
+#[derive(Clone, Default)]
+pub struct Layers(pub Vec<Rc<dyn Objects>>);
+
+impl Layers {
+    pub fn with(mut self, stronger: impl Objects + 'static) -> Self {
+        self.0.push(Rc::new(stronger));
+        self
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(|(a, b)| Rc::ptr_eq(a, b))
+    }
+
+    fn strongest<T>(
+        &self,
+        ask: impl Fn(&dyn Objects) -> Result<Option<T>, Diagnostic>,
+    ) -> Result<Option<T>, Diagnostic> {
+        self.0.iter().rev().find_map(|layer| ask(&**layer).transpose()).transpose()
+    }
+}
+
+impl Objects for Layers {
+    fn keys(&self, module: &ModulePath, resource: &Address) -> Result<Option<Vec<Key>>, Diagnostic> {
+        self.strongest(|layer| layer.keys(module, resource))
+    }
+
+    fn stored(&self, instance: &FullAddress, schema: Option<&Schema>) -> Result<Option<Stored>, Diagnostic> {
+        self.strongest(|layer| layer.stored(instance, schema))
+    }
+
+    fn supplies(&self, module: &ModulePath, resource: &Address) -> bool {
+        self.0.iter().any(|layer| layer.supplies(module, resource))
+    }
+
+    fn complete(&self, request: &Request, object: Value) -> Result<Value, Errors> {
+        self.0.iter().try_fold(object, |object, layer| layer.complete(request, object))
+    }
+
+    fn outputs(&self, request: &Request) -> Result<Option<Outputs>, Errors> {
+        let mut all: Option<Outputs> = None;
+        for layer in &self.0 {
+            if let Some(Outputs { values, is_whole }) = layer.outputs(request)? {
+                let all = all.get_or_insert_default();
+                all.values.extend(values);
+                all.is_whole |= is_whole;
+            }
+        }
+        Ok(all)
+    }
+
+    fn blind_spot(&self) -> Option<Diagnostic> {
+        self.0.iter().find_map(|layer| layer.blind_spot())
+    }
+}

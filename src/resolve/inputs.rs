@@ -1,0 +1,41 @@
+//! All that an evaluation's values depend on.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crate::config::{Configuration, GivenValues};
+use crate::diagnostic::{Span, Warnings};
+use crate::limits::Limits;
+use crate::objects::{Layers, Schemas};
+use crate::value::{Text, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Resources are what the state says.
+    State,
+    /// Resources follow the configuration.
+    Plan,
+}
+
+/// Values for root variables, not yet converted, and where each was written.
+pub type Assigned = BTreeMap<Text, (Value, Span)>;
+
+#[derive(Clone)]
+pub struct Inputs {
+    /// Its files hold the host.
+    pub configuration: Rc<Configuration>,
+    /// From flags, tfvars files and the environment.
+    pub given: Rc<GivenValues>,
+    /// These beat the given values.
+    pub assigned: Rc<Assigned>,
+    pub objects: Layers,
+    pub schemas: Rc<Schemas>,
+    pub mode: Mode,
+    /// Whether a block waits for what its `depends_on` names, and so fails with it. That changes no value.
+    pub follows_depends_on: bool,
+    /// What `plantimestamp` gives, in seconds since 1970.
+    pub planned_at: i64,
+    /// The client runs each question under them.
+    pub limits: Limits,
+    pub warnings: Rc<Warnings>,
+}

@@ -1,0 +1,168 @@
+//! Module instances, and what has been computed in them.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use foldhash::HashMap;
+
+use super::graph::Node;
+use crate::config::{Address, FullAddress, Key, Module, ModulePath, Repeatable, Repetition};
+use crate::diagnostic::{Diagnostic, Errors};
+use crate::eval::trace::Event;
+use crate::value::{Type, Value};
+
+/// The root module, or one instance of a module call.
+pub struct Instance {
+    /// Only the root's is ever replaced.
+    pub(super) module: RefCell<Rc<Module>>,
+    pub path: ModulePath,
+    pub caller: Option<Caller>,
+    pub(super) values: Table,
+    pub(super) children: Table,
+}
+
+pub struct Caller {
+    parent: Weak<Instance>,
+    pub call: Rc<Repeatable>,
+    pub each: Each,
+}
+
+impl Instance {
+    pub fn root(module: Rc<Module>) -> Rc<Self> {
+        Self::new(module, ModulePath::default(), None)
+    }
+
+    pub fn child(self: &Rc<Self>, call: &Rc<Repeatable>, module: &Rc<Module>, each: Each) -> Rc<Self> {
+        let path = self.path.child(call.address.name.clone(), each.key.clone());
+        Self::new(module.clone(), path, Some(Caller { parent: Rc::downgrade(self), call: call.clone(), each }))
+    }
+
+    fn new(module: Rc<Module>, path: ModulePath, caller: Option<Caller>) -> Rc<Self> {
+        Rc::new(Self {
+            module: RefCell::new(module),
+            path,
+            caller,
+            values: Table::default(),
+            children: Table::default(),
+        })
+    }
+
+    pub fn module(&self) -> Rc<Module> {
+        self.module.borrow().clone()
+    }
+
+    pub fn parent(&self) -> Option<Rc<Instance>> {
+        self.caller.as_ref()?.parent.upgrade()
+    }
+
+    /// The full name of something in this instance.
+    pub fn qualify(&self, name: impl std::fmt::Display) -> String {
+        self.path.qualify(name)
+    }
+}
+
+/// One instance of a block, and what `count` and `each` mean in it.
+#[derive(Clone)]
+pub struct Each {
+    pub key: Key,
+    pub index: Option<Value>,
+    pub entry: Option<(Value, Value)>,
+    /// Not a real instance, but a way to read a block that has none. Every reference in it is
+    /// unknown, since the block may rely on values that it would have if it had instances.
+    pub is_stand_in: bool,
+}
+
+impl Each {
+    pub const SINGLE: Each = Each { key: Key::Single, index: None, entry: None, is_stand_in: false };
+
+    pub fn single() -> &'static Each {
+        const { &Self::SINGLE }
+    }
+
+    pub fn stand_in(repetition: &Repetition) -> Each {
+        Each {
+            key: Key::Single,
+            index: matches!(repetition, Repetition::Count(_)).then(|| Value::unknown(Type::Number)),
+            entry: matches!(repetition, Repetition::ForEach(_))
+                .then(|| (Value::unknown(Type::String), Value::dynamic())),
+            is_stand_in: true,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub enum Expansion {
+    /// In the order of their keys.
+    Known(Rc<[Each]>),
+    /// With the unknown that stands for the whole block.
+    Unknown(Value),
+}
+
+impl Expansion {
+    /// None if they are unknown.
+    pub fn instances(&self) -> &[Each] {
+        if let Self::Known(instances) = self { instances } else { &[] }
+    }
+
+    pub fn position(&self, key: &Key) -> Option<usize> {
+        self.instances().binary_search_by(|each| each.key.cmp(key)).ok()
+    }
+}
+
+/// What a module call has made.
+pub struct Children {
+    /// `None` if it is not installed.
+    pub module: Option<Rc<Module>>,
+    pub expansion: Expansion,
+    /// One for each of the expansion's, if the module is installed.
+    pub instances: Vec<Rc<Instance>>,
+}
+
+impl Children {
+    pub fn get(&self, key: &Key) -> Option<&Rc<Instance>> {
+        self.instances.get(self.expansion.position(key)?)
+    }
+}
+
+/// Something met on the way to a value, of which each client makes what it will.
+pub struct Finding {
+    pub address: FullAddress,
+    pub error: Diagnostic,
+    pub kind: FindingKind,
+}
+
+pub enum FindingKind {
+    /// A `count` or `for_each` is this unknown. The error has not been raised.
+    UnknownInstances(Value),
+    /// A validation, precondition or postcondition is false. The error has been raised.
+    FailedCondition,
+}
+
+pub(super) type Table = RefCell<HashMap<Address, Rc<Node<Outcome>>>>;
+
+/// A node's result, with all that goes when it is dropped.
+pub(super) struct Outcome {
+    pub result: Result<Computed, Errors>,
+    /// What the trace recorded on the way, to be replayed at each use.
+    pub events: Option<Rc<Vec<Event>>>,
+    pub _belongings: Option<Box<Belongings>>,
+}
+
+#[derive(Clone)]
+pub(super) enum Computed {
+    Value(Value),
+    Children(Rc<Children>),
+}
+
+pub(super) struct Belongings {
+    pub findings: Vec<Rc<Finding>>,
+    /// How many instances the node has made, and the evaluation's count of them all.
+    pub instances: usize,
+    pub all_instances: Rc<Cell<usize>>,
+}
+
+impl Drop for Belongings {
+    fn drop(&mut self) {
+        self.all_instances.set(self.all_instances.get() - self.instances);
+    }
+}

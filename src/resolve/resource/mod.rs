@@ -1,0 +1,94 @@
+//! A resource's value: as stored, or as planned.
+
+mod arguments;
+mod computed;
+mod ignored;
+mod planned;
+mod prior;
+mod stored;
+
+use std::rc::Rc;
+
+pub use arguments::read_free_form;
+
+use super::Mode;
+use super::frame::Frame;
+use super::instance::Each;
+use super::provenance::{declared_marks, due_to, passed_through};
+use crate::config::{Category, FullAddress, Key, Repeatable};
+use crate::diagnostic::{Diagnostic, Errors};
+use crate::limits;
+use crate::objects::{Objects, Request, Schema, Stored};
+use crate::value::{Marks, Reason, Trait, Value};
+
+/// A resource block in one module instance.
+pub struct Resource<'a> {
+    pub frame: Frame<'a>,
+    pub block: &'a Repeatable,
+    pub schema: Option<Rc<Schema>>,
+}
+
+impl<'a> Resource<'a> {
+    pub fn new(frame: Frame<'a>, block: &'a Repeatable) -> Result<Self, Diagnostic> {
+        let schema = frame.evaluation.schema(block, &frame.instance.module())?;
+        Ok(Self { frame, block, schema })
+    }
+
+    pub fn address(&self, key: &Key) -> FullAddress {
+        self.frame.instance.path.at(&self.block.address, key)
+    }
+
+    /// All its instances.
+    pub(super) fn value(&self) -> Result<Value, Errors> {
+        let evaluation = self.frame.evaluation;
+        evaluation.objects().blind_spot().into_iter().for_each(|warning| evaluation.inputs.warnings.add(warning));
+        let value = if evaluation.inputs.mode == Mode::State { stored::whole(self)? } else { planned::whole(self)? };
+        let marks = Marks { ephemeral: self.block.address.category == Category::Ephemeral, ..Marks::default() };
+        Ok(declared_marks(evaluation, value, &marks, &self.block.span, || self.address(&Key::Single).to_string()))
+    }
+
+    /// One instance's arguments and nested blocks, as the configuration has them.
+    pub fn configured(&self, each: &Each) -> Result<Value, Errors> {
+        let (frame, name) = (self.frame.for_instance(each), self.address(&each.key).to_string());
+        let configured = arguments::read(&frame, self.block, self.schema.as_deref(), &name)?;
+        Ok(match frame.evaluation.trace() {
+            Some(_) => passed_through(&configured, name, self.block.span.clone()),
+            None => configured,
+        })
+    }
+
+    /// One instance as it is planned, with its conditions enforced. Unlike the whole, it is not kept.
+    pub fn planned(&self, each: &Each) -> Result<Value, Errors> {
+        planned::instance(self, each)
+    }
+
+    /// The object at an address that this resource has, or had before a move.
+    fn stored(&self, address: &FullAddress) -> Result<Option<Stored>, Diagnostic> {
+        limits::spend(1)?;
+        self.frame.evaluation.inputs.objects.stored(address, self.schema.as_deref())
+    }
+
+    /// Lets each source of objects add to an instance, and masks its secrets.
+    fn complete(
+        &self,
+        each: &Each,
+        object: Value,
+        configured: Option<&Value>,
+        prior: Option<&Value>,
+    ) -> Result<Value, Errors> {
+        let (address, schema, site) =
+            (&self.address(&each.key), self.schema.as_deref(), &self.frame.for_instance(each));
+        let request = Request { address, block: self.block, schema, configured, prior, site };
+        let object = self.frame.evaluation.inputs.objects.complete(&request, object)?;
+        Ok(self.masked(&each.key, object))
+    }
+
+    fn masked(&self, key: &Key, object: Value) -> Value {
+        let object = self.schema.iter().fold(object, |object, schema| schema.masked(&object));
+        self.due_to(object, Trait::Marked, key, Reason::MarkedByProvider)
+    }
+
+    fn due_to(&self, value: Value, which: Trait, key: &Key, reason: Reason) -> Value {
+        due_to(self.frame.evaluation, value, which, &self.block.span, || (self.address(key).to_string(), reason))
+    }
+}

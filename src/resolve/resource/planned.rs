@@ -1,0 +1,56 @@
+//! Resource instances as the configuration describes them.
+
+use super::{Resource, computed, prior};
+use crate::config::Condition;
+use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::limits;
+use crate::resolve::conditions::enforce;
+use crate::resolve::expansion::{expand, gather};
+use crate::resolve::frame::Frame;
+use crate::resolve::instance::{Each, Expansion};
+use crate::value::{Text, Value};
+
+pub fn whole(resource: &Resource) -> Result<Value, Errors> {
+    resource.frame.follow(resource.block.meta.formula("depends_on"))?;
+    let instances = match expand(&resource.frame, resource.block)? {
+        Expansion::Known(instances) => instances,
+        Expansion::Unknown(whole) => return Ok(whole),
+    };
+    let (mut planned, mut errors) = (Vec::with_capacity(instances.len()), Errors::default());
+    for each in instances.iter() {
+        match instance(resource, each) {
+            Ok(value) => planned.push((each.key.clone(), value)),
+            Err(more) if more.is_fatal() => return Err(more),
+            // A mistake that several instances share is reported for the first.
+            Err(mut more) => {
+                more.0.retain(|new| !errors.0.iter().any(|earlier| earlier.span() == new.span()));
+                errors.add(more);
+            }
+        }
+    }
+    Ok(gather(&resource.block.repetition, errors.or(planned)?)?)
+}
+
+pub fn instance(resource: &Resource, each: &Each) -> Result<Value, Errors> {
+    limits::spend(1).map_err(Diagnostic::from)?;
+    let frame = resource.frame.for_instance(each);
+    enforce_lifecycle(resource, &frame, "precondition")?;
+    let configured = resource.configured(each)?;
+    let prior = if each.is_stand_in { None } else { prior::find(resource, &frame)? };
+    let object = computed::object(resource, &each.key, &configured, prior.as_ref());
+    let object = resource.complete(each, object, Some(&configured), prior.as_ref())?;
+    let own = [(Text::from("self"), object.clone())];
+    enforce_lifecycle(resource, &Frame { extras: &own, ..frame.clone() }, "postcondition")?;
+    Ok(object)
+}
+
+fn enforce_lifecycle(resource: &Resource, frame: &Frame, kind: &str) -> Result<(), Errors> {
+    let conditions: Vec<Condition> =
+        resource.block.lifecycle().into_iter().flat_map(|body| Condition::all(body, kind)).collect();
+    enforce(frame, &resource.block.address, &conditions, &|message| {
+        Diagnostic::error(
+            Code::Condition,
+            format!("{} has a failed {kind}: {message}", resource.address(&frame.each.key)),
+        )
+    })
+}

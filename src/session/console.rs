@@ -1,0 +1,136 @@
+//! What entries and commands work on: a folder, the session's declarations over it, and their values.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use super::overlay::{Entered, Overlay};
+use crate::config::{Address, Category, Module};
+use crate::diagnostic::{Diagnostic, Errors};
+use crate::folder::Folder;
+use crate::limits;
+use crate::options::Options;
+use crate::resolve::{Evaluation, Inputs, Mode, Place, refuse_unknown_instances, variables};
+use crate::syntax::Formula;
+use crate::value::{Text, Value};
+
+pub struct Console {
+    pub folder: Folder,
+    pub overlay: Overlay,
+    pub evaluation: Evaluation,
+    /// The address given to `:scope`.
+    scope: Option<Formula>,
+    /// Where that address leads, until something changes.
+    place: OnceCell<Place>,
+    /// The variables that the session has declared at some time, which a `-var` may be meant for.
+    pub claimed: HashSet<Text>,
+}
+
+impl Console {
+    /// Opens even if the folder's files are broken, and says how they are.
+    pub fn open(options: Options) -> Result<(Self, Errors), Diagnostic> {
+        let folder = Folder::find(options)?;
+        folder.limits.cancellation.reset();
+        folder.limits.clone().run(|| {
+            let inputs = folder.read().unwrap_or_else(|fault| folder.broken(fault));
+            let root = inputs.configuration.root.clone();
+            let (overlay, scope, place, claimed) = Default::default();
+            let console = Self { folder, overlay, evaluation: Evaluation::new(inputs, root), scope, place, claimed };
+            let faults = console.faults();
+            Ok((console, faults))
+        })
+    }
+
+    /// Reads the folder again if any file that an answer has depended on has changed, and says what is wrong with it.
+    pub fn reload(&mut self) -> Option<Errors> {
+        let changed = self.folder.take_changes()?;
+        self.folder.limits.cancellation.reset();
+        self.folder.limits.clone().run(|| {
+            let read = self.folder.read().unwrap_or_else(|fault| self.folder.broken(fault));
+            let Inputs { assigned, mode, planned_at, .. } = self.evaluation.inputs.clone();
+            let root = self.overlay.laid_over(&read.configuration.root);
+            self.place.take();
+            self.evaluation.reread(Inputs { assigned, mode, planned_at, ..read }, root, &changed);
+            Some(self.faults())
+        })
+    }
+
+    /// Why the folder cannot be read, or a given value does not fit its variable.
+    fn faults(&self) -> Errors {
+        let (Evaluation { inputs, root, .. }, module) = (&self.evaluation, self.root_module());
+        let mut faults = inputs.configuration.fault.clone().unwrap_or_default();
+        let given = || module.variables().filter(|variable| inputs.given.winner(&variable.name).is_some());
+        given().for_each(|variable| inputs.given.conceal_for(variable));
+        given().for_each(|variable| drop(faults.keep(variables::converted(&self.evaluation, root, variable))));
+        faults
+    }
+
+    /// The folder's root module, with the session's declarations in it.
+    pub fn root_module(&self) -> Rc<Module> {
+        self.evaluation.root.module()
+    }
+
+    pub fn evaluate(&self, formula: &Formula) -> Result<Value, Errors> {
+        let value = self.place()?.frame(&self.evaluation).evaluate(formula)?;
+        if !value.is_wholly_known() {
+            refuse_unknown_instances(&self.evaluation, |traced| {
+                Place::find(traced, self.scope())?.frame(traced).evaluate(formula)
+            })?;
+        }
+        Ok(value)
+    }
+
+    pub fn scope(&self) -> Option<&Formula> {
+        self.scope.as_ref()
+    }
+
+    pub fn set_scope(&mut self, scope: Option<Formula>) -> Result<(), Errors> {
+        self.place = Place::find(&self.evaluation, scope.as_ref())?.into();
+        self.scope = scope;
+        Ok(())
+    }
+
+    pub fn place(&self) -> Result<&Place, Errors> {
+        if let Some(place) = self.place.get() {
+            return Ok(place);
+        }
+        let place = Place::find(&self.evaluation, self.scope())?;
+        Ok(self.place.get_or_init(|| place))
+    }
+
+    pub fn set_mode(&mut self, mode: Mode) {
+        if mode != self.evaluation.inputs.mode {
+            self.evaluation.inputs.mode = mode;
+            self.forget_values();
+        }
+    }
+
+    pub fn forget_values(&mut self) {
+        self.place.take();
+        self.evaluation = self.evaluation.with(|_| {});
+    }
+
+    /// Replaces what the session has entered for an address, and returns what it had before.
+    pub fn set(&mut self, address: &Address, entered: Option<Entered>) -> Option<Entered> {
+        self.place.take();
+        if address.category == Category::Variable {
+            self.evaluation.assign(&address.name, entered.as_ref().and_then(|entered| entered.value.clone()));
+        }
+        let earlier = self.overlay.set(address, entered);
+        let declaration = self.overlay.declaration(address, &self.evaluation.inputs.configuration.root);
+        self.evaluation.declare(address, declaration);
+        earlier
+    }
+}
+
+/// Freeing nested syntax and values recurses as deeply as making them did.
+impl Drop for Console {
+    fn drop(&mut self) {
+        limits::with_stack(|| {
+            self.place.take();
+            (self.overlay, self.scope) = Default::default();
+            self.evaluation = Evaluation::new(self.folder.broken(Errors::default()), Rc::default());
+        });
+    }
+}
