@@ -78,6 +78,7 @@ impl Folder {
             schemas: Rc::new(Schemas::new(self.object_files.clone(), None)),
             mode: if self.options.is_planning { Mode::Plan } else { Mode::State },
             follows_depends_on: false,
+            records_terms: false,
             planned_at: self.options.host.now(),
             limits: self.limits.clone(),
             warnings: self.warnings.clone(),
@@ -91,8 +92,10 @@ impl Folder {
         kept.take_if(|(earlier, ..)| *earlier != location);
         let (_, layers, schemas) = kept.get_or_insert_with(|| {
             let files = &self.object_files;
-            let layers =
-                Layers::default().with(StoredState::new(location.clone(), files.clone(), self.warnings.clone()));
+            let mut layers = Layers::default();
+            if self.options.state.is_some() || !self.options.ignores_own_state {
+                layers = layers.with(StoredState::new(location.clone(), files.clone(), self.warnings.clone()));
+            }
             (location, layers, Rc::new(Schemas::new(files.clone(), self.options.schema.clone())))
         });
         (layers.clone(), schemas.clone())

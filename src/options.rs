@@ -19,6 +19,8 @@ pub struct Options {
     pub(crate) given: Vec<Given>,
     pub(crate) state: Option<String>,
     pub(crate) schema: Option<String>,
+    /// Only a state that is named is read.
+    pub(crate) ignores_own_state: bool,
     pub(crate) is_planning: bool,
     pub(crate) format: Format,
     /// Long values in a table are cut to fit a terminal.
@@ -61,9 +63,18 @@ impl Options {
             state: None,
             schema: None,
             shortens_listings: false,
+            ignores_own_state: false,
             is_planning: false,
             format: Format::Console,
         }
+    }
+
+    /// The name of each file that an option names.
+    #[allow(dead_code)]
+    pub(crate) fn named_files(&mut self) -> impl Iterator<Item = &mut String> {
+        let values =
+            self.given.iter_mut().filter_map(|given| if let Given::File(name) = given { Some(name) } else { None });
+        values.chain(&mut self.state).chain(&mut self.schema)
     }
 
     /// Gives a variable a value, which its declared type decides how to read. Later ones win.

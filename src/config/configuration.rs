@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::environment::EnvironmentVariables;
 use super::files::{Files, join};
@@ -20,6 +20,7 @@ pub struct Configuration {
     pub fault: Option<Errors>,
     modules: RefCell<HashMap<String, Result<Rc<Module>, Errors>>>,
     installed: OnceCell<Result<Installed, Diagnostic>>,
+    withheld: RefCell<HashSet<String>>,
 }
 
 impl Configuration {
@@ -32,6 +33,7 @@ impl Configuration {
             fault: None,
             modules: RefCell::default(),
             installed: OnceCell::new(),
+            withheld: RefCell::default(),
         }
     }
 
@@ -63,6 +65,12 @@ impl Configuration {
     ) -> Result<Option<String>, Diagnostic> {
         let installed = self.installed.get_or_init(|| Installed::read(&self.files, &self.data_folder));
         let folder = installed.as_ref().map_err(Diagnostic::clone)?.folder(key, source, version);
-        Ok(folder.filter(|folder| self.files.kind(folder).is_ok()))
+        Ok(folder.filter(|folder| self.files.kind(folder).is_ok() && !self.withheld.borrow().contains(key)))
+    }
+
+    /// Takes the module for a call to be not installed, in later evaluations. False if it already is withheld.
+    #[allow(dead_code)]
+    pub fn withhold(&self, key: String) -> bool {
+        self.withheld.borrow_mut().insert(key)
     }
 }

@@ -6,7 +6,7 @@ use super::expansion::{expand, gather};
 use super::frame::Frame;
 use super::instance::{Children, Expansion};
 use super::outputs::supplied;
-use super::provenance::due_to;
+use super::provenance::{due_to, sourced};
 use super::sources::child_module;
 use crate::config::{Category, Declaration, Key, Module, Repeatable, Repetition};
 use crate::diagnostic::{Diagnostic, Errors};
@@ -71,7 +71,10 @@ fn not_installed(frame: &Frame, call: &Repeatable, expansion: &Expansion) -> Res
         is_supplied |= outputs.is_some();
         let object =
             outputs.map_or_else(Value::dynamic, |Outputs { values, .. }| Value::open_object(Value::object(values)));
+        let object = sourced(frame.evaluation, object, || frame.instance.path.at(&call.address, &each.key).to_string());
         instances.push((each.key.clone(), missing(&each.key, object)));
     }
-    Ok(if is_supplied { gather(&call.repetition, instances)? } else { missing(&Key::Single, Value::dynamic()) })
+    // A term names the instance that it reads, so that it can follow a move.
+    let is_itemized = is_supplied || frame.evaluation.inputs.records_terms;
+    Ok(if is_itemized { gather(&call.repetition, instances)? } else { missing(&Key::Single, Value::dynamic()) })
 }

@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::instance::{Each, Expansion, Finding, FindingKind};
-use super::provenance::convert_declared;
+use super::provenance::{convert_declared, sourced};
 use crate::config::{Key, Repeatable, Repetition};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::syntax::Formula;
@@ -45,14 +45,15 @@ pub fn expand(frame: &Frame, block: &Repeatable) -> Result<Expansion, Errors> {
     let origin =
         Origin { name: address.to_string(), span: Some(span.clone()), reason: Some(Reason::UnknownInstances), from };
     let error = Diagnostic::error(Code::UnknownInstances, format!("{subject} is unknown, so its instances are too"));
+    let whole = sourced(frame.evaluation, Value::dynamic(), || address.to_string());
     frame.evaluation.memo.record(Finding {
         address,
         error: error.at(span),
         kind: FindingKind::UnknownInstances(value),
     });
     Ok(Expansion::Unknown(match frame.evaluation.trace() {
-        Some(_) => Value::dynamic().adopt_origins(Trait::Unknown, &Origins::one(origin)),
-        None => Value::dynamic(),
+        Some(_) => whole.adopt_origins(Trait::Unknown, &Origins::one(origin)),
+        None => whole,
     }))
 }
 

@@ -155,6 +155,10 @@ impl Scope for Frame<'_> {
         }
     }
 
+    fn records_terms(&self) -> bool {
+        self.evaluation.inputs.records_terms
+    }
+
     fn trace(&self) -> Option<&Trace> {
         self.evaluation.trace()
     }

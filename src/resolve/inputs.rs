@@ -33,6 +33,8 @@ pub struct Inputs {
     pub mode: Mode,
     /// Whether a block waits for what its `depends_on` names, and so fails with it. That changes no value.
     pub follows_depends_on: bool,
+    /// Whether each unknown carries the operations that make it.
+    pub records_terms: bool,
     /// What `plantimestamp` gives, in seconds since 1970.
     pub planned_at: i64,
     /// The client runs each question under them.

@@ -9,7 +9,7 @@ use super::graph::Node;
 use crate::config::{Address, FullAddress, Key, Module, ModulePath, Repeatable, Repetition};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::eval::trace::Event;
-use crate::value::{Type, Value};
+use crate::value::{Binder, Operation, Type, Value};
 
 /// The root module, or one instance of a module call.
 pub struct Instance {
@@ -77,6 +77,27 @@ impl Each {
 
     pub fn single() -> &'static Each {
         const { &Self::SINGLE }
+    }
+
+    /// Any one instance of a block whose `count` or `for_each` is unknown, inside `level` others like it.
+    #[allow(dead_code)]
+    pub fn any(argument: &str, level: usize) -> Each {
+        let part = |root: &str, name: &str, ty: Type| {
+            let iterator = Value::made_by(Operation::Bound(Binder::Instance(level)), [Value::string(root)]);
+            Value::unknown(ty).not_null().defined_as(&iterator.part(Value::string(name)))
+        };
+        match argument {
+            "count" => Each { index: Some(part("count", "index", Type::Number)), ..Each::SINGLE },
+            _ => Each {
+                entry: Some((part("each", "key", Type::String), part("each", "value", Type::Any))),
+                ..Each::SINGLE
+            },
+        }
+    }
+
+    #[allow(dead_code)]
+    pub fn is_any(&self) -> bool {
+        self.key == Key::Single && (self.index.is_some() || self.entry.is_some())
     }
 
     pub fn stand_in(repetition: &Repetition) -> Each {

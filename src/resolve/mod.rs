@@ -33,7 +33,8 @@ pub use instance::{Children, Each, Finding, FindingKind, Instance};
 use memo::Memo;
 pub use memo::cycle_error;
 pub use place::{Place, places_in};
-pub use resource::{Resource, read_free_form};
+#[allow(unused_imports)]
+pub use resource::{Resource, dynamic_parts, read_free_form};
 pub use sources::child_module;
 pub use unexpanded::refuse_unknown_instances;
 

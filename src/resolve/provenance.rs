@@ -70,6 +70,9 @@ pub fn convert_declared(
     let mut changes = evaluation.trace().map(|_| Vec::new());
     let converted = apply_constraint(value, to, changes.as_mut());
     let converted = converted.map_err(|mismatch| mismatch.report(&subject(), Some(span.clone())))?;
+    if evaluation.inputs.records_terms && converted.lacks_terms() {
+        return Ok(converted.defined_as(&value.converted_term(to)));
+    }
     let (Some(trace), Some(changes)) = (evaluation.trace(), changes) else { return Ok(converted) };
     trace.record(Event::Converted {
         span: Some(span.clone()),
@@ -78,4 +81,13 @@ pub fn convert_declared(
         changes,
     });
     Ok(converted.adopt_origins(Trait::Unknown, &value.origins(Trait::Unknown)))
+}
+
+/// For `dump` and `diff`: the unknowns in `value` that have no term are parts of what is at this address.
+pub fn sourced(evaluation: &Evaluation, value: Value, address: impl FnOnce() -> String) -> Value {
+    if evaluation.inputs.records_terms && value.lacks_terms() {
+        value.defined_as(&Value::source(address()))
+    } else {
+        value
+    }
 }

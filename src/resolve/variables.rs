@@ -63,6 +63,9 @@ pub fn converted(evaluation: &Evaluation, instance: &Instance, variable: &Variab
     };
     let converted = given.as_ref().map(convert).transpose()?;
     let value = match (converted, &variable.default, given) {
+        (Some(value), Some(default), _) if !variable.is_nullable && value.bare().term().is_some() => {
+            Some(value.clone().defaulted_from(&value, &convert(default)?))
+        }
         (Some(value), ..) if variable.is_nullable || !value.is_null() => Some(value),
         (_, Some(default), _) => Some(convert(default)?),
         (_, None, Some((_, span))) => {
@@ -77,7 +80,10 @@ pub fn converted(evaluation: &Evaluation, instance: &Instance, variable: &Variab
 }
 
 fn unset(evaluation: &Evaluation, instance: &Instance, variable: &Variable) -> Value {
-    let unknown = Value::unknown(variable.constraint().without_optional());
+    let mut unknown = Value::unknown(variable.constraint().without_optional());
+    if evaluation.inputs.records_terms {
+        unknown = unknown.defined_as(&Value::source(name(instance, variable)).converted_term(variable.constraint()));
+    }
     let unknown = due_to(evaluation, unknown, Trait::Unknown, &variable.span, || {
         (name(instance, variable), Reason::Unset(variable.name.clone()))
     });

@@ -60,7 +60,14 @@ pub enum Operation {
 pub enum Binder {
     LoopKey(usize),
     LoopValue(usize),
-    DynamicBlock(usize),
+    /// Of a block that is made an unknown number of times: `each`, `count` or a `dynamic` block's iterator.
+    Instance(usize),
+}
+
+impl Binder {
+    pub fn is_of_loop(self) -> bool {
+        !matches!(self, Self::Instance(_))
+    }
 }
 
 impl Value {
@@ -80,6 +87,11 @@ impl Value {
     /// `None` for a marked value too, as its term is as secret as it is.
     pub fn term(&self) -> Option<&Rc<Term>> {
         if let Value::Unknown(unknown) = self { unknown.term.as_ref() } else { None }
+    }
+
+    /// Whether it stands for a value that could not be computed.
+    pub fn has_failed(&self) -> bool {
+        self.term().is_some_and(|term| term.operation == Operation::Fails)
     }
 
     pub fn with_term(mut self, term: Rc<Term>) -> Value {

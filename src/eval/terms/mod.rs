@@ -135,14 +135,13 @@ impl Evaluator<'_> {
             return Ok(result.redefined_as(&self.term(Operation::Conditional, operands)));
         };
         let (chosen, other) = if choice { (&operands[1], &operands[2]) } else { (&operands[2], &operands[1]) };
-        let has_failed = other.term().is_some_and(|term| term.operation == Operation::Fails);
         let is_converted = chosen.is_known()
             || chosen.open_attributes().is_some()
             || chosen.ty() == Type::String
             || !(chosen.is_untyped() || other.is_untyped());
         let whole = match other.ty() {
             _ if result.lacks_terms() => return Ok(result.defined_as(&self.term(Operation::Conditional, operands))),
-            _ if is_converted || has_failed || matches!(other, Value::Null(Type::Any)) => return Ok(result),
+            _ if is_converted || other.has_failed() || matches!(other, Value::Null(Type::Any)) => return Ok(result),
             Type::Number | Type::Bool => return Ok(result),
             Type::String => chosen.converted_term(&Type::String),
             ty if ty.has_any() => self.term(Operation::Beside, vec![chosen.clone(), other.clone()]),

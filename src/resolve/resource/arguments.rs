@@ -10,7 +10,7 @@ use crate::resolve::frame::Frame;
 use crate::resolve::provenance::convert_declared;
 use crate::syntax::{Argument, Block, Body, Layout, json_argument_as_blocks};
 use crate::value::convert::convert;
-use crate::value::{Marks, Text, Trait, Type, Value};
+use crate::value::{Marks, Text, Trait, Value};
 
 struct ArgumentReader {
     errors: Errors,
@@ -49,6 +49,27 @@ pub fn read_free_form(frame: &Frame, block: &Block, layout: &Layout) -> Result<V
     let mut reader = ArgumentReader { errors: Errors::default(), takes_ephemeral: true };
     let value = reader.object(Site { frame, body: &body, path: &block.kind, header: &block.header }, None);
     reader.errors.or(value)
+}
+
+/// The collection that a `dynamic` block goes through, and its `content` block.
+pub fn dynamic_parts<'b>(frame: &Frame, block: &'b Block) -> Result<(Value, &'b Block), Errors> {
+    let (Some(for_each), Some(content)) = (block.body.formula("for_each"), block.body.blocks_of("content").next())
+    else {
+        return Err(Diagnostic::error(
+            Code::MissingArgument,
+            "a `dynamic` block needs `for_each` and a `content` block",
+        )
+        .at(block.header.clone())
+        .into());
+    };
+    let collection = frame.evaluate(for_each)?;
+    let ty = collection.ty();
+    if collection.is_null() || !(ty.is_any() || ty.is_sequence() || ty.is_mapping()) {
+        let summary =
+            format!("the `for_each` of a `dynamic` block needs a collection, but this is {}", collection.phrase());
+        return Err(frame.located(Diagnostic::error(Code::ForEach, summary).at(for_each.span())).into());
+    }
+    Ok((collection, content))
 }
 
 impl ArgumentReader {
@@ -232,25 +253,11 @@ impl ArgumentReader {
         expanded: &mut Expanded,
     ) -> Result<(), Errors> {
         let (frame, kind) = (site.frame, block.generated_kind());
-        let (Some(for_each), Some(content)) = (block.body.formula("for_each"), block.body.blocks_of("content").next())
-        else {
-            return Err(Diagnostic::error(
-                Code::MissingArgument,
-                "a `dynamic` block needs `for_each` and a `content` block",
-            )
-            .at(block.header.clone())
-            .into());
-        };
+        let (collection, content) = dynamic_parts(frame, block)?;
         let iterator = block.body.formula("iterator").and_then(|formula| formula.expr.name()).unwrap_or(kind);
-        let (collection, marks) = frame.evaluate(for_each)?.unmark();
-        let ty = collection.ty();
-        if collection.is_null() || !(ty.is_any() || ty.is_sequence() || ty.is_mapping()) {
-            let summary =
-                format!("the `for_each` of a `dynamic` block needs a collection, but this is {}", collection.phrase());
-            return Err(frame.located(Diagnostic::error(Code::ForEach, summary).at(for_each.span())).into());
-        }
+        let (collection, marks) = collection.unmark();
         let mut generate = |frame: &Frame, key: Value, value: Value, expanded: &mut Expanded| {
-            limits::spend(limits::STEPS_PER_BLOCK).map_err(|limit| Diagnostic::from(limit).at(for_each.span()))?;
+            limits::spend(limits::STEPS_PER_BLOCK).map_err(|limit| Diagnostic::from(limit).at(block.header.clone()))?;
             let step = Value::object([("key".into(), key), ("value".into(), value)]).with_marks(&marks);
             let extras = [frame.extras, &[(iterator.clone(), step)]].concat();
             let frame = Frame { extras: &extras, ..frame.clone() };
@@ -273,7 +280,7 @@ impl ArgumentReader {
         for (position, item) in collection.children().enumerate() {
             generate(frame, collection.key_at(position), item.clone(), expanded)?;
         }
-        if !collection.is_known() || (matches!(ty, Type::Set(_)) && collection.known_length().is_none()) {
+        if !collection.is_known() || (matches!(collection, Value::Set(_)) && collection.known_length().is_none()) {
             expanded.unknown =
                 Some(Value::dynamic().adopt_origins(Trait::Unknown, &collection.origins(Trait::Unknown)));
         }

@@ -9,12 +9,12 @@ mod stored;
 
 use std::rc::Rc;
 
-pub use arguments::read_free_form;
+pub use arguments::{dynamic_parts, read_free_form};
 
 use super::Mode;
 use super::frame::Frame;
 use super::instance::Each;
-use super::provenance::{declared_marks, due_to, passed_through};
+use super::provenance::{declared_marks, due_to, passed_through, sourced};
 use crate::config::{Category, FullAddress, Key, Repeatable};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::limits;
@@ -80,7 +80,7 @@ impl<'a> Resource<'a> {
             (&self.address(&each.key), self.schema.as_deref(), &self.frame.for_instance(each));
         let request = Request { address, block: self.block, schema, configured, prior, site };
         let object = self.frame.evaluation.inputs.objects.complete(&request, object)?;
-        Ok(self.masked(&each.key, object))
+        Ok(self.masked(&each.key, sourced(self.frame.evaluation, object, || address.to_string())))
     }
 
     fn masked(&self, key: &Key, object: Value) -> Value {
