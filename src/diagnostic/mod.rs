@@ -2,6 +2,8 @@
 
 mod code;
 mod errors;
+#[allow(dead_code)]
+mod json;
 mod render;
 mod source;
 mod warnings;
@@ -12,6 +14,8 @@ use std::sync::Arc;
 
 pub use code::Code;
 pub use errors::Errors;
+#[allow(unused_imports)]
+pub use json::JsonDiagnostic;
 pub use source::{Range, Source, Span};
 pub use warnings::Warnings;
 pub use wording::{nearest, plural};
