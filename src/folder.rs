@@ -7,9 +7,10 @@ use std::rc::Rc;
 use crate::config::{Configuration, Files, GivenValues, unreadable};
 use crate::diagnostic::{Diagnostic, Errors, Warnings};
 use crate::limits::Limits;
+use crate::objects::mocks::{MockFiles, Subject};
 use crate::objects::{Layers, Schemas, StateLocation, StoredState};
 use crate::options::Options;
-use crate::resolve::{Inputs, Mode};
+use crate::resolve::{Evaluation, Inputs, Mode, missing_target};
 
 pub struct Folder {
     pub options: Options,
@@ -19,6 +20,8 @@ pub struct Folder {
     /// States and schemas are large, so they are watched apart and outlast an edit of the configuration.
     object_files: Rc<Files>,
     objects: RefCell<Option<(StateLocation, Layers, Rc<Schemas>)>>,
+    /// As last read, if `-mock` names any.
+    pub mocks: RefCell<Option<Rc<MockFiles>>>,
 }
 
 impl Folder {
@@ -35,7 +38,8 @@ impl Folder {
         let limits = Limits { bounds: host.bounds(), cancellation: options.cancellation.clone().unwrap_or_default() };
         let files = Rc::new(Files::new(host, base, started_in));
         let object_files = Rc::new(files.unread());
-        Ok(Self { options, files, limits, warnings: Rc::default(), object_files, objects: RefCell::default() })
+        let (warnings, objects, mocks) = Default::default();
+        Ok(Self { options, files, limits, warnings, object_files, objects, mocks })
     }
 
     /// Call it within [`Limits::run`].
@@ -51,7 +55,27 @@ impl Folder {
         }
         configuration.root.remarks.warnings.iter().for_each(|warning| self.warnings.add(warning.clone()));
         let (objects, schemas) = self.objects(&configuration);
-        Ok(Inputs { given, objects, schemas, ..self.bare_inputs(configuration) })
+        self.with_mocks(Inputs { given, objects, schemas, ..self.bare_inputs(configuration) })
+    }
+
+    fn with_mocks(&self, mut inputs: Inputs) -> Result<Inputs, Errors> {
+        if self.options.mocks.is_empty() {
+            return Ok(inputs);
+        }
+        let files = Rc::new(MockFiles::read(&self.options.mocks, self.files.clone(), self.warnings.clone())?);
+        // A module that is not installed is worth a warning only once something reads it.
+        let quiet =
+            Evaluation::new(Inputs { warnings: Rc::default(), ..inputs.clone() }, inputs.configuration.root.clone());
+        for (subject, mock) in files.mocks.iter() {
+            if let Subject::Target(target) = subject
+                && let Some(warning) = missing_target(&quiet, target)
+            {
+                self.warnings.add(mock.locate(warning));
+            }
+        }
+        inputs.objects.0.push(files.clone());
+        self.mocks.replace(Some(files));
+        Ok(inputs)
     }
 
     /// What stands for a folder that cannot be read.

@@ -19,6 +19,7 @@ pub struct Options {
     pub(crate) given: Vec<Given>,
     pub(crate) state: Option<String>,
     pub(crate) schema: Option<String>,
+    pub(crate) mocks: Vec<String>,
     /// Only a state that is named is read.
     pub(crate) ignores_own_state: bool,
     pub(crate) is_planning: bool,
@@ -62,6 +63,7 @@ impl Options {
             given: Vec::new(),
             state: None,
             schema: None,
+            mocks: Vec::new(),
             shortens_listings: false,
             ignores_own_state: false,
             is_planning: false,
@@ -74,7 +76,7 @@ impl Options {
     pub(crate) fn named_files(&mut self) -> impl Iterator<Item = &mut String> {
         let values =
             self.given.iter_mut().filter_map(|given| if let Given::File(name) = given { Some(name) } else { None });
-        values.chain(&mut self.state).chain(&mut self.schema)
+        values.chain(&mut self.state).chain(&mut self.schema).chain(&mut self.mocks)
     }
 
     /// Gives a variable a value, which its declared type decides how to read. Later ones win.
@@ -99,6 +101,12 @@ impl Options {
     /// Reads resources from this state file instead of the folder's own.
     pub fn state(mut self, path: impl Into<String>) -> Self {
         self.state = Some(path.into());
+        self
+    }
+
+    /// Takes attributes and outputs from this `.tfmock.hcl` file. Later ones win.
+    pub fn mock(mut self, path: impl Into<String>) -> Self {
+        self.mocks.push(path.into());
         self
     }
 

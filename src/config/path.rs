@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::address::{Address, Category, Key};
 use crate::diagnostic::Source;
-use crate::syntax::{Access, Reference, parse_expression};
+use crate::syntax::{Access, Expr, Reference, parse_expression};
 use crate::value::Text;
 
 /// The way to a module instance: each call's name and key. It displays as `module.a[0].module.b`.
@@ -49,8 +49,12 @@ impl ModulePath {
 
 impl FullAddress {
     pub fn parse(text: &str) -> Option<Self> {
-        let formula = parse_expression(&Source::new("", text).whole()).ok()?;
-        let (address, rest) = Self::of_reference(formula.expr.as_reference()?)?;
+        Self::written(&parse_expression(&Source::new("", text).whole()).ok()?.expr)
+    }
+
+    /// The address that an expression is, with nothing after it.
+    pub fn written(expr: &Expr) -> Option<Self> {
+        let (address, rest) = Self::of_reference(expr.as_reference()?)?;
         rest.is_empty().then_some(address)
     }
 

@@ -1,6 +1,7 @@
 //! Where the attributes of resources come from, when the configuration does not say them.
 
 mod backend;
+pub mod mocks;
 mod schema;
 mod schemas;
 mod state;

@@ -16,6 +16,7 @@ mod place;
 mod provenance;
 mod resource;
 mod sources;
+mod targets;
 mod undeclared;
 mod unexpanded;
 pub mod variables;
@@ -36,6 +37,7 @@ pub use place::{Place, places_in};
 #[allow(unused_imports)]
 pub use resource::{Resource, dynamic_parts, read_free_form};
 pub use sources::child_module;
+pub use targets::missing_target;
 pub use unexpanded::refuse_unknown_instances;
 
 use crate::config::{Address, Category, Declaration, FullAddress, Key, Module, ModulePath, Repeatable};

@@ -18,6 +18,7 @@ pub struct Flags {
     pub plan: bool,
     pub state: Option<String>,
     pub schema: Option<String>,
+    pub mocks: Vec<String>,
     pub scope: Option<String>,
     pub json: bool,
     pub partial: bool,
@@ -46,6 +47,7 @@ pub const FLAGS: &[Flag] = &[
     switch("plan", "make resources follow the configuration, not the state", |flags, on| flags.plan = on),
     valued("state", "FILE", "read this state, which may be a pipe", |flags, path| flags.state = Some(path)),
     valued("schema", "FILE", "read the output of `terraform providers schema -json`", |flags, path| flags.schema = Some(path)),
+    valued("mock", "FILE", "take attributes from a .tfmock.hcl file; repeatable", |flags, path| flags.mocks.push(path)),
     valued("scope", "ADDRESS", "start inside a module or resource instance", |flags, address| flags.scope = Some(address)),
     switch("json", "print each answer as one line of JSON", |flags, on| flags.json = on),
     switch("partial", "with -json, write unknown and sensitive parts as null", |flags, on| flags.partial = on),
@@ -66,7 +68,7 @@ pub const GENERAL: &[&str] = &["chdir", "subcommand", "no-color", "input", "comp
 /// The flags that give root variables their values.
 pub const VARIABLES: &[&str] = &["var", "var-file"];
 /// The flags that say where resources get their attributes.
-pub const OBJECTS: &[&str] = &["plan", "state", "schema"];
+pub const OBJECTS: &[&str] = &["plan", "state", "schema", "mock"];
 /// The flags that choose the form of answers.
 pub const FORMATS: &[&str] = &["json", "partial", "raw"];
 
@@ -120,6 +122,7 @@ impl Flags {
         options.given = self.variables.iter().map(VariableFlag::given).collect::<Result<_, _>>()?;
         options.state = self.state.clone();
         options.schema = self.schema.clone();
+        options.mocks = self.mocks.clone();
         options.cancellation = Some(INTERRUPT.clone());
         options.shortens_listings = std::io::IsTerminal::is_terminal(&std::io::stdout());
         options.format = self.format()?;

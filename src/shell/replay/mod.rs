@@ -54,9 +54,8 @@ fn session_options(flags: &Flags) -> Result<Options, Diagnostic> {
             VariableFlag::Assignment(_) => "var",
             VariableFlag::File(_) => "var-file",
         });
-        if let Some(flag) =
-            variable.or(flags.state.as_ref().map(|_| "state")).or(flags.schema.as_ref().map(|_| "schema"))
-        {
+        let files = [("state", flags.state.as_ref()), ("schema", flags.schema.as_ref()), ("mock", flags.mocks.first())];
+        if let Some(flag) = variable.or_else(|| files.iter().find_map(|(flag, file)| file.map(|_| *flag))) {
             return Err(
                 Diagnostic::error(Code::Usage, format!("with `replay`, -{flag} needs a folder")).hint("add `-chdir .`")
             );
