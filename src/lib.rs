@@ -27,16 +27,20 @@ mod diagnostic;
 mod eval;
 mod folder;
 mod functions;
+mod highlight;
 mod host;
 mod limits;
 mod memory;
 mod objects;
 mod options;
+#[cfg(feature = "playground")]
+mod playground;
 mod resolve;
 mod session;
 #[cfg(feature = "cli")]
 mod shell;
 mod syntax;
+mod transcript;
 mod validate;
 mod value;
 
@@ -45,6 +49,10 @@ pub use diagnostic::{Diagnostic, Position};
 #[doc(hidden)]
 pub use memory::Metered;
 pub use options::Options;
+/// For the page in `playground/`. Not part of the library's API.
+#[cfg(feature = "playground")]
+#[doc(hidden)]
+pub use playground::Playground;
 pub use session::{Reply, Session, Value};
 /// The whole `tfsh` program, for its thin binary. Not part of the library's API.
 #[cfg(feature = "cli")]

@@ -97,6 +97,17 @@ impl Diagnostic {
         Self::new(Severity::Fatal, code, summary.into())
     }
 
+    #[cfg(feature = "playground")]
+    pub(crate) fn is_warning(&self) -> bool {
+        self.0.severity == Severity::Warning
+    }
+
+    /// The notes, and then the hint.
+    #[cfg(feature = "playground")]
+    pub(crate) fn details(&self) -> impl Iterator<Item = &str> {
+        self.0.notes.iter().chain(&self.0.hint).map(String::as_str)
+    }
+
     pub(crate) fn is_fatal(&self) -> bool {
         self.0.severity == Severity::Fatal
     }

@@ -11,6 +11,8 @@ mod network;
 mod numeric;
 mod provider;
 mod regex;
+#[cfg(any(test, feature = "playground"))]
+pub mod samples;
 mod set;
 mod string;
 mod time;

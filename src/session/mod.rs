@@ -24,12 +24,14 @@ use std::sync::Arc;
 
 pub use answer::Value;
 use complete::Completions;
-use console::Console;
+pub(crate) use console::Console;
 pub(crate) use cursor::Cursor;
 pub(crate) use entries::Entries;
 pub(crate) use lessons::lesson;
 pub use reply::Reply;
 pub(crate) use reply::{Answer, Request};
+#[cfg(feature = "playground")]
+pub(crate) use {complete::complete, lessons::LESSONS};
 
 use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
 use crate::limits;
@@ -105,7 +107,7 @@ impl Session {
     }
 
     /// Runs one entry's work, with its own allowance of steps.
-    fn limited<T>(&mut self, work: impl FnOnce(&mut Console) -> Result<T, Errors>) -> Result<T, Errors> {
+    pub(crate) fn limited<T>(&mut self, work: impl FnOnce(&mut Console) -> Result<T, Errors>) -> Result<T, Errors> {
         let limits = self.console.folder.limits.clone();
         limits.cancellation.reset();
         limits.run(|| {

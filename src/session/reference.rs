@@ -50,8 +50,7 @@ fn the_function_page_is_current() {
 #[test]
 fn every_example_gives_its_answer() {
     let folder = tempfile::tempdir().unwrap();
-    let requirement = "terraform {\n  required_providers {\n    terraform = { source = \"terraform.io/builtin/terraform\" }\n  }\n}\n";
-    for (name, text) in [("hello.txt", "Hello\n"), ("greeting.tftpl", "Hello, ${name}!"), ("main.tf", requirement)] {
+    for (name, text) in functions::samples::SAMPLE_FILES {
         fs::write(folder.path().join(name), text).unwrap();
     }
     let session = Session::open(Options::new(&folder)).unwrap();

@@ -11,9 +11,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::screen::{is_dumb_terminal, screen_size};
 use crate::diagnostic::Diagnostic;
+use crate::highlight::{Role, answer_pieces, roles};
+pub use crate::highlight::{commands_terminal, escaped};
 use crate::session::Answer;
 use crate::syntax::{Piece, Token, pieces};
-use crate::value::text::push_escape;
 
 pub const FAINT: Style = Style::new().dimmed();
 pub const STRONG: Style = Style::new().bold();
@@ -27,7 +28,6 @@ const PLACEHOLDER: Style = Style::new().magenta().italic();
 const MATCHED: Style = Style::new().bold().underline();
 const UNMATCHED: Style = Style::new().red().bold();
 
-const PLACEHOLDERS: [&str; 3] = ["(known after apply)", "(sensitive value)", "(ephemeral value)"];
 /// Longer answers are not worth the time and memory that colouring them takes.
 const LONGEST_COLOURED: usize = 1 << 20;
 
@@ -69,9 +69,7 @@ impl Look {
         if self != Self::Coloured || !answer.is_code || text.len() > LONGEST_COLOURED {
             return text;
         }
-        // In an answer `${` opens nothing, and a comma may follow a heredoc's end. The lengths stay the same.
-        let as_code = text.replace("${", "$ ").replace("%{", "% ").replace("EOT,\n", "EOT \n");
-        painted(&text, &pieces(&as_code), |_| None).into()
+        painted(&text, &answer_pieces(&text), |_| None).into()
     }
 
     pub fn diagnostic(self, diagnostic: &Diagnostic) -> String {
@@ -109,21 +107,6 @@ fn folded(text: &str, room: usize) -> String {
     out
 }
 
-/// Whether a character could move the cursor, reorder the line or otherwise command the terminal.
-pub fn commands_terminal(c: char) -> bool {
-    (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// The text with an escape for each character that commands the terminal.
-pub fn escaped(text: &str) -> Cow<'_, str> {
-    if !text.contains(commands_terminal) {
-        return text.into();
-    }
-    let mut out = String::with_capacity(text.len());
-    text.chars().for_each(|c| if commands_terminal(c) { push_escape(&mut out, c) } else { out.push(c) });
-    out.into()
-}
-
 /// An entry in colour. With a cursor, the bracket at it or just before it is shown with its partner.
 pub fn coloured_entry(text: &str, cursor: Option<usize>) -> String {
     let pieces = pieces(text);
@@ -154,42 +137,25 @@ pub fn coloured_entry(text: &str, cursor: Option<usize>) -> String {
 /// `special` may choose the style of the piece at a position.
 fn painted(text: &str, pieces: &[Piece], special: impl Fn(usize) -> Option<Style>) -> String {
     let mut out = String::with_capacity(2 * text.len());
-    let mut done = 0;
-    for (at, piece) in pieces.iter().enumerate() {
-        if piece.start < done {
-            continue;
-        }
-        let placeholder = PLACEHOLDERS.iter().find(|placeholder| text[piece.start..].starts_with(**placeholder));
-        let (end, style) = match placeholder.filter(|_| piece.token == Token::Open) {
-            Some(placeholder) => (piece.start + placeholder.len(), Some(PLACEHOLDER)),
-            None => (piece.end, special(at).or_else(|| style_of(piece, text))),
-        };
+    for (at, range, role) in roles(text, pieces) {
+        let style = special(at).filter(|_| role != Some(Role::Placeholder)).or(role.map(style_of));
         // A colour ends with its line, so that each line can be shown by itself.
-        let (stretch, line_end) = text[piece.start..end].split_at(text[piece.start..end].trim_end_matches('\n').len());
+        let (stretch, line_end) = text[range.clone()].split_at(text[range].trim_end_matches('\n').len());
         let _ = match style.filter(|_| !stretch.is_empty()) {
             Some(style) => write!(out, "{}{line_end}", stretch.style(style)),
             None => write!(out, "{stretch}{line_end}"),
         };
-        done = end;
     }
     out
 }
 
-fn style_of(piece: &Piece, text: &str) -> Option<Style> {
-    let (before, after) = (&text[..piece.start], &text[piece.end..]);
-    let is_key = || after.trim_start_matches(' ').strip_prefix('=').is_some_and(|rest| !rest.starts_with(['=', '>']));
-    match (piece.token, &text[piece.range()]) {
-        (Token::Text, _) => Some(TEXT),
-        (Token::Number, _) => Some(CONSTANT),
-        (Token::Comment, _) => Some(FAINT),
-        (Token::Name, _) if after.starts_with('(') || after.starts_with("::") => Some(CALLED),
-        (Token::Name, "string" | "number" | "bool" | "any") if !before.ends_with('.') => Some(CALLED),
-        (Token::Name, _) if before.ends_with('.') || is_key() => None,
-        (Token::Name, "true" | "false" | "null") => Some(CONSTANT),
-        (Token::Name, "for" | "in" | "if" | "else" | "endif" | "endfor") => Some(STRONG),
-        (Token::Name, "variable" | "locals" | "resource" | "data" | "module" | "output") => {
-            after.starts_with(' ').then_some(STRONG)
-        }
-        _ => None,
+fn style_of(role: Role) -> Style {
+    match role {
+        Role::Text => TEXT,
+        Role::Constant => CONSTANT,
+        Role::Comment => FAINT,
+        Role::Called => CALLED,
+        Role::Keyword => STRONG,
+        Role::Placeholder => PLACEHOLDER,
     }
 }

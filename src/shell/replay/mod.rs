@@ -3,25 +3,24 @@
 mod play;
 mod replace;
 mod respond;
-mod transcript;
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::Arc;
 
 pub use play::play_lesson;
-use respond::{open, response};
+use respond::open;
 use similar::TextDiff;
-use transcript::Transcript;
 
 use super::flags::{Flags, VariableFlag};
 use super::outcome::{Failure, Outcome, Status};
 use super::output::Output;
-use super::style::{ADDED, FAINT, Look, REMOVED, escaped};
+use super::style::{ADDED, FAINT, REMOVED};
 use crate::config::unreadable;
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::options::Options;
 use crate::session::lesson;
+use crate::transcript::Transcript;
 
 /// Succeeds if every answer is as written, or has been rewritten.
 pub fn run(flags: &Flags, output: &mut Output) -> Outcome {
@@ -79,7 +78,7 @@ fn read(name: &str) -> Result<Arc<Source>, Diagnostic> {
 fn check(name: &str, options: &Options, updates: bool, output: &mut Output) -> Result<bool, Failure> {
     let source = read(name)?;
     let (transcript, mut session) = (Transcript::parse(&source)?, open(options)?);
-    let replayed = transcript.rewritten(|entry| escaped(&response(&mut session, entry, Look::Exact)).into_owned());
+    let replayed = transcript.replayed(&mut session);
     let agrees = replayed == source.text;
     let verdict = if agrees {
         "every answer is as written"

@@ -4,7 +4,6 @@ use std::io;
 use std::sync::Arc;
 
 use super::respond::{open, response};
-use super::transcript::{Step, Transcript};
 use crate::diagnostic::Source;
 use crate::options::Options;
 use crate::session::Session;
@@ -15,6 +14,7 @@ use crate::shell::screen::is_dumb_terminal;
 use crate::shell::style::{FAINT, NARRATION, STRONG};
 use crate::shell::terminal::{self, Key, Keyboard};
 use crate::syntax::without_mark;
+use crate::transcript::{Step, Transcript};
 
 /// In a session of its own, so that the user's declarations and the lesson's do not meet.
 pub fn play_lesson(text: &str, output: &mut Output) -> io::Result<()> {

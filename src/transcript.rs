@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Range, Source};
+use crate::highlight::escaped;
+use crate::session::{Answer, Entries, Session};
 use crate::syntax::without_mark;
 
 const ESCAPE: char = '\\';
@@ -59,8 +61,14 @@ impl<'a> Transcript<'a> {
         Ok(Self { steps, ending: &text[read_to..] })
     }
 
+    /// The text with the answers that this session gives.
+    pub fn replayed(&self, session: &mut Session) -> String {
+        let as_given = |answer: &Answer| answer.text.clone();
+        self.rewritten(|entry| escaped(&response(session, entry, Diagnostic::to_string, as_given)).into_owned())
+    }
+
     /// The text with the answers that `answer` gives. Those that have not changed keep their bytes.
-    pub fn rewritten(&self, mut answer: impl FnMut(&str) -> String) -> String {
+    fn rewritten(&self, mut answer: impl FnMut(&str) -> String) -> String {
         let (mut text, mut line_end) = (String::new(), "\n");
         for step in &self.steps {
             text.extend([step.narration, step.written_entry]);
@@ -79,6 +87,23 @@ impl<'a> Transcript<'a> {
         }
         text + self.ending
     }
+}
+
+/// All that the prompt would show for an entry: warnings, answers and errors, each with its line end.
+pub fn response(
+    session: &mut Session,
+    text: &str,
+    report: impl Fn(&Diagnostic) -> String,
+    show: impl Fn(&Answer) -> String,
+) -> String {
+    let mut shown = Vec::new();
+    for entry in Entries::typed(text) {
+        let reply = session.run_entry(&entry);
+        shown.extend(reply.warnings().iter().map(&report));
+        shown.extend(reply.answers.iter().map(&show));
+        shown.extend(reply.errors().iter().map(&report));
+    }
+    shown.into_iter().map(|text| text + "\n").collect()
 }
 
 /// What follows the marker and its space. An editor may have trimmed the space from an empty line.

@@ -1,0 +1,76 @@
+//! What came of one entry.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::problem::{Problem, problems};
+use crate::diagnostic::Source;
+use crate::resolve::Mode;
+use crate::session::{self, Request, Session};
+use crate::syntax::{Entry, parse_entry};
+use crate::value::shortened;
+
+/// A page that was given more of an answer would stall.
+const LONGEST_ANSWER: usize = 4 << 20;
+pub const LONGEST_TYPE: usize = 2_000;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Outcome {
+    warnings: Vec<Problem>,
+    answers: Vec<Answer>,
+    errors: Vec<Problem>,
+    is_expression: bool,
+    r#type: Option<String>,
+    may_hold_secret: bool,
+    quits: bool,
+    pub created: Vec<CreatedFile>,
+    scope: String,
+    is_planning: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Answer {
+    text: String,
+    is_code: bool,
+    omitted: usize,
+}
+
+#[derive(Serialize)]
+pub struct CreatedFile {
+    pub path: String,
+    pub text: String,
+}
+
+pub fn run(session: &mut Session, text: &str, root: &Path) -> Outcome {
+    let entry = Source::new("<prompt>", format!("{text}\n"));
+    let is_expression = is_expression(session, &entry);
+    let reply = session.run_entry(&entry);
+    let has_value = is_expression && reply.errors().is_empty();
+    let value = has_value.then(|| session.evaluate(text).ok()).flatten();
+    Outcome {
+        warnings: problems(reply.warnings(), root),
+        errors: problems(reply.errors(), root),
+        is_expression,
+        r#type: value.map(|value| shortened(value.ty(), LONGEST_TYPE)),
+        may_hold_secret: session.may_hold_secret(&entry),
+        quits: reply.request == Some(Request::Quit),
+        created: Vec::new(),
+        scope: session.scope().unwrap_or_default(),
+        is_planning: session.limited(|console| Ok(console.evaluation.inputs.mode == Mode::Plan)).unwrap_or_default(),
+        answers: reply.answers.into_iter().map(cut_short).collect(),
+    }
+}
+
+/// Parsing is held to the session's limit of nesting too.
+pub fn is_expression(session: &mut Session, entry: &Arc<Source>) -> bool {
+    session.limited(|_| Ok(matches!(parse_entry(entry), Ok(Entry::Expression(_))))).unwrap_or_default()
+}
+
+fn cut_short(session::Answer { mut text, is_code, .. }: session::Answer) -> Answer {
+    let omitted = text.drain(text.floor_char_boundary(LONGEST_ANSWER)..).as_str().len();
+    Answer { text, is_code, omitted }
+}
