@@ -1,83 +1,78 @@
 //! Arguments and blocks.
 
-use super::parser::{Parsed, Parser, Stop, identifier, newline, stop};
+use nom::Parser as _;
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::character::complete::char;
+use nom::combinator::{eof, peek};
+use nom::multi::{fold_many0, many};
+use nom::sequence::{preceded, separated_pair, terminated};
+
+use super::lexical::{Parsed, Rule, identifier, newline, stop};
+use super::parser::Parser;
 use super::{Argument, Block, Body, Formula, Kind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::value::text::normalized;
 use crate::value::{Text, Value};
 
+enum Item {
+    Argument(Argument),
+    Block(Block),
+}
+
 impl<'s> Parser<'s> {
-    /// The items up to a closing brace or the end of the input.
-    pub fn body(&self, mut input: &'s str) -> Parsed<'s, Body> {
-        let (between, parser) = (self.across_lines(true), self.across_lines(false).deeper(input)?);
-        let mut body = Body::default();
-        loop {
-            input = between.skip(input)?;
-            if input.is_empty() || input.starts_with('}') {
-                no_repeats(&body.arguments).map_err(stop)?;
-                return Ok((input, body));
+    /// `Body = (Attribute Newline | Block Newline)*`, up to a closing brace or the end of the input.
+    pub fn body(&self, input: &'s str) -> Parsed<'s, Body> {
+        let (between, line) = (self.across_lines(true), self.across_lines(false).deeper(input)?);
+        let argument = preceded(peek((identifier, line.symbol("="))), |input| line.argument(input));
+        let item = alt((
+            terminated(argument, line.line_end("a new line after the argument")).map(Item::Argument),
+            terminated(|input| line.block(input), line.line_end("a new line after the block")).map(Item::Block),
+        ));
+        let items = fold_many0(preceded(between.before('}'), item), Body::default, |mut body, item| {
+            match item {
+                Item::Argument(argument) => body.arguments.push(argument),
+                Item::Block(block) => body.blocks.push(block),
             }
-            let (rest, name) = parser.name(input, "the name of an argument or a block")?;
-            let (rest, what) = if parser.accept(rest, "=")?.is_some() {
-                let (rest, argument) = parser.argument(input)?;
-                body.arguments.push(argument);
-                (rest, "the argument")
-            } else {
-                let (rest, block) = parser.block(input, name)?;
-                body.blocks.push(block);
-                (rest, "the block")
-            };
-            input = parser.line_end(rest, what)?;
-        }
+            body
+        });
+        let (rest, body) = terminated(items, between.blank()).parse(input)?;
+        no_repeats(&body.arguments).map_err(stop)?;
+        Ok((rest, body))
     }
 
-    fn line_end(&self, input: &'s str, what: &str) -> Result<&'s str, Stop> {
-        let input = self.skip(input)?;
-        if input.is_empty() || newline(input).is_ok() {
-            return Ok(input);
-        }
-        Err(stop(self.expected(input, &format!("a new line after {what}"))))
+    fn line_end(&self, wanted: &'static str) -> impl Rule<'s, &'s str> {
+        self.expect(peek(alt((newline, eof))), wanted)
     }
 
+    /// `Attribute = Identifier "=" Expression`
     fn argument(&self, input: &'s str) -> Parsed<'s, Argument> {
-        let (rest, name) = self.name(input, "the name of an argument")?;
-        let name_range = self.range(input, rest);
-        let (rest, value) =
-            self.expression(self.require(rest, "=", "`=`; a block on one line holds one argument")?)?;
+        let name = self.ranged(self.name("the name of an argument"));
+        let sign = self.require("=", "`=`; a block on one line holds one argument");
+        let (rest, ((name, name_range), value)) = separated_pair(name, sign, self.expr()).parse(input)?;
         Ok((rest, Argument { name: normalized(name), name_range, value: Formula::new(value, self.source) }))
     }
 
-    fn block(&self, input: &'s str, kind: &'s str) -> Parsed<'s, Block> {
-        let (rest, labels) = self.labels(&input[kind.len()..])?;
-        let header = self.source.span(self.range(input, rest));
-        let opened = self.skip(rest)?;
-        let inside = self.skip(self.require(opened, "{", if labels.is_empty() { "`=` or `{`" } else { "`{`" })?)?;
-        let (rest, body) = if inside.is_empty() || inside.starts_with('}') || newline(inside).is_ok() {
-            self.body(inside)?
-        } else {
-            self.argument(inside).map(|(rest, only)| (rest, Body { arguments: vec![only], blocks: Vec::new() }))?
-        };
-        let rest = self.close(rest, "}", "`}`; a block on one line holds one argument", opened)?;
-        Ok((rest, Block { kind: kind.into(), labels, header, body, end: self.range(rest, rest).end }))
+    /// `Block = Identifier Label* "{" (Newline Body | Attribute?) "}"`
+    fn block(&self, input: &'s str) -> Parsed<'s, Block> {
+        let header = self.ranged((self.name("the name of an argument or a block"), self.labels()));
+        let (opened, ((kind, labels), header)) = terminated(header, self.blank()).parse(input)?;
+        let open = (self.require("{", if labels.is_empty() { "`=` or `{`" } else { "`{`" }), self.blank());
+        let lines = preceded(peek(alt((newline, tag("}"), eof))), |input| self.body(input));
+        let one_line = (|input| self.argument(input)).map(|only| Body { arguments: vec![only], blocks: Vec::new() });
+        let close = self.close("}", "`}`; a block on one line holds one argument", opened);
+        let (rest, (_, body, ())) = (open, alt((lines, one_line)), close).parse(opened)?;
+        let (header, end) = (self.source.span(header), self.range(rest, rest).end);
+        Ok((rest, Block { kind: kind.into(), labels, header, body, end }))
     }
 
-    pub fn labels(&self, mut input: &'s str) -> Parsed<'s, Vec<Text>> {
-        let mut labels = Vec::new();
-        loop {
-            let start = self.skip(input)?;
-            let (rest, label) = match identifier(start) {
-                Ok((rest, name)) => (rest, normalized(name)),
-                Err(_) if start.starts_with('"') => match self.quoted(start)? {
-                    (rest, Kind::Literal(Value::String(label))) => (rest, label),
-                    (rest, _) => {
-                        return Err(stop(self.error(self.range(start, rest), "a label cannot hold `${` or `%{`")));
-                    }
-                },
-                Err(_) => return Ok((input, labels)),
-            };
-            labels.push(label);
-            input = rest;
-        }
+    /// `Label = Identifier | StringLit`
+    pub fn labels(&self) -> impl Rule<'s, Vec<Text>> {
+        let quoted = |input| match self.ranged(|input| self.quoted(input)).parse(input)? {
+            (rest, (Kind::Literal(Value::String(label)), _)) => Ok((rest, label)),
+            (_, (_, range)) => Err(stop(self.error(range, "a label cannot hold `${` or `%{`"))),
+        };
+        many(0.., preceded(self.blank(), alt((identifier.map(normalized), preceded(peek(char('"')), quoted)))))
     }
 }
 

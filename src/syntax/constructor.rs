@@ -1,98 +1,106 @@
 //! Tuples, objects and `for` expressions.
 
-use super::parser::{Parsed, Parser, Stop, identifier, keyword, newline, stop};
+use nom::Parser as _;
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::character::complete::char;
+use nom::combinator::{eof, not, opt, peek};
+use nom::multi::many0;
+use nom::sequence::{preceded, separated_pair, terminated};
+
+use super::lexical::{Parsed, Rule, identifier, newline};
+use super::parser::Parser;
 use super::{Expr, Kind, Loop};
 use crate::value::{Text, Value};
 
+/// The name of the key, that of the value, and the collection.
+pub(super) type LoopHeader = (Option<Text>, Text, Expr);
+
 impl<'s> Parser<'s> {
+    /// `forTupleExpr`, or `tuple = "[" (Expression ("," Expression)* ","?)? "]"`
     #[inline(never)]
     pub fn tuple(&self, opened: &'s str) -> Parsed<'s, Kind> {
         let inside = self.across_lines(true);
-        if let Some(rest) = keyword("for", inside.skip(&opened[1..])?) {
-            return inside.for_expression(rest, opened);
-        }
-        let (rest, (items, _)) = inside.separated(&opened[1..], ']')?;
-        Ok((inside.close(rest, "]", "`,` or `]`", opened)?, Kind::Tuple(items)))
+        let for_tuple = preceded(inside.keyword("for"), |input| inside.for_tuple(input, opened));
+        let items = terminated(inside.list(']'), inside.close("]", "`,` or `]`", opened)).map(Kind::Tuple);
+        preceded(char('['), alt((for_tuple, items))).parse(opened)
     }
 
+    /// `forObjectExpr`, or `object = "{" (objectelem ("," | Newline)?)* "}"`
     #[inline(never)]
     pub fn object(&self, opened: &'s str) -> Parsed<'s, Kind> {
         let (between, inside) = (self.across_lines(true), self.across_lines(false));
-        let mut input = between.skip(&opened[1..])?;
-        if let Some(rest) = keyword("for", input) {
-            return between.for_expression(rest, opened);
-        }
-        let mut items = Vec::with_capacity(if input.starts_with('}') { 0 } else { 4 });
-        while !input.is_empty() && !input.starts_with('}') {
-            let (rest, key) = inside.object_key(input)?;
-            let rest = match inside.accept(rest, ":")? {
-                Some(rest) => rest,
-                None => inside.require(rest, "=", "`=` after the key")?,
-            };
-            let (rest, value) = inside.expression(rest)?;
-            items.push((key, value));
-            input = between.skip(inside.item_end(rest)?)?;
-        }
-        Ok((between.close(input, "}", "`}`", opened)?, Kind::Object(items)))
+        let for_object = preceded(between.keyword("for"), |input| between.for_object(input, opened));
+        let item = preceded(between.before('}'), |input| inside.object_item(input));
+        let items = terminated(many0(item), between.close("}", "`}`", opened)).map(Kind::Object);
+        preceded(char('{'), alt((for_object, items))).parse(opened)
     }
 
-    fn item_end(&self, input: &'s str) -> Result<&'s str, Stop> {
-        match input.as_bytes().first() {
-            Some(b',') => Ok(&input[1..]),
-            None | Some(b'}' | b'\n') => Ok(input),
-            _ if newline(input).is_ok() => Ok(input),
-            _ => Err(stop(self.expected(input, "`,`, a new line or `}`"))),
-        }
+    /// `objectelem = (Identifier | Expression) ("=" | ":") Expression`, and what ends it.
+    #[inline(always)]
+    fn object_item(&self, input: &'s str) -> Parsed<'s, (Expr, Expr)> {
+        let key = alt((self.bare_key(), self.expr().map(|key| self.computed_key(key))));
+        let sign = self.expect(alt((char('='), char(':'))), "`=` after the key");
+        let end = self.expect(alt((tag(","), peek(alt((tag("}"), eof, newline))))), "`,`, a new line or `}`");
+        terminated(separated_pair(key, sign, self.expr()), end).parse(input)
     }
 
-    fn object_key(&self, input: &'s str) -> Parsed<'s, Expr> {
-        if let Ok((after, word)) = identifier(input)
-            && let rest = self.skip(after)?
-            && let [sign @ (b'=' | b':'), following @ ..] = rest.as_bytes()
-            && following.first() != Some(sign)
-        {
-            return Ok((rest, Expr::new(Kind::Key(Value::string(word)), self.range(input, after))));
-        }
-        let (rest, mut key) = self.expression(input)?;
+    /// A name before `=` or `:`, but not before `==` or `::`.
+    #[inline(always)]
+    fn bare_key(&self) -> impl Rule<'s, Expr> {
+        let single = |sign| terminated(char(sign), not(char(sign)));
+        terminated(self.ranged(identifier), (self.blank(), peek(alt((single('='), single(':'))))))
+            .map(|(word, range)| Expr::new(Kind::Key(Value::string(word)), range))
+    }
+
+    fn computed_key(&self, mut key: Expr) -> Expr {
         if key.is_reference() {
             let error = self.error(key.range, "this key could be a reference or a name with dots in it");
             key.kind = Kind::Invalid(error.hint("put a reference in parentheses, and a name in quotes"));
         }
-        Ok((rest, key))
+        key
     }
 
-    /// `key, value in collection`, after the word `for`.
-    pub fn loop_header(&self, input: &'s str) -> Parsed<'s, (Option<Text>, Text, Expr)> {
-        let (rest, first) = self.name(input, "a variable's name after `for`")?;
-        let (rest, key_name, value_name) = match self.accept(rest, ",")? {
-            Some(rest) => self.name(rest, "a second name").map(|(rest, second)| (rest, Some(first), second))?,
-            None => (rest, None, first),
-        };
-        let rest = self.skip(rest)?;
-        let (rest, collection) =
-            self.expression(keyword("in", rest).ok_or_else(|| stop(self.expected(rest, "`in`")))?)?;
-        Ok((rest, (key_name.map(Text::from), value_name.into(), collection)))
-    }
-
+    /// `forTupleExpr = "[" forIntro Expression forCond? "]"`, after the word `for`.
     #[inline(never)]
-    fn for_expression(&self, input: &'s str, opened: &'s str) -> Parsed<'s, Kind> {
-        let builds_object = opened.starts_with('{');
-        let (rest, (key_name, value_name, collection)) = self.loop_header(input)?;
-        let (mut rest, mut value) = self.expression(self.require(rest, ":", "`:` after the collection")?)?;
-        let (mut key, mut groups) = (None, false);
-        if builds_object {
-            key = Some(value);
-            (rest, value) = self.expression(self.require(rest, "=>", "`=>` between the key and the value")?)?;
-            if let Some(after) = self.accept(rest, "...")? {
-                (rest, groups) = (after, true);
-            }
-        }
-        let (rest, condition) = match keyword("if", self.skip(rest)?) {
-            Some(rest) => self.expression(rest).map(|(rest, condition)| (rest, Some(condition)))?,
-            None => (rest, None),
-        };
-        let (closer, wanted) = if builds_object { ("}", "`if` or `}`") } else { ("]", "`if` or `]`") };
-        let each = Loop { key_name, value_name, collection, key, value, groups, condition };
-        Ok((self.close(rest, closer, wanted, opened)?, Kind::For(Box::new(each))))
+    fn for_tuple(&self, input: &'s str, opened: &'s str) -> Parsed<'s, Kind> {
+        let end = self.close("]", "`if` or `]`", opened);
+        let (rest, ((key_name, value_name, collection), value, condition, ())) =
+            (self.for_intro(), self.expr(), self.for_condition(), end).parse(input)?;
+        let each = Loop { key_name, value_name, collection, key: None, value, groups: false, condition };
+        Ok((rest, Kind::For(Box::new(each))))
+    }
+
+    /// `forObjectExpr = "{" forIntro Expression "=>" Expression "..."? forCond? "}"`, after the word `for`.
+    #[inline(never)]
+    fn for_object(&self, input: &'s str, opened: &'s str) -> Parsed<'s, Kind> {
+        let pair = separated_pair(self.expr(), self.require("=>", "`=>` between the key and the value"), self.expr());
+        let groups = opt(self.symbol("...")).map(|dots| dots.is_some());
+        let end = self.close("}", "`if` or `}`", opened);
+        let (rest, ((key_name, value_name, collection), (key, value), groups, condition, ())) =
+            (self.for_intro(), pair, groups, self.for_condition(), end).parse(input)?;
+        let each = Loop { key_name, value_name, collection, key: Some(key), value, groups, condition };
+        Ok((rest, Kind::For(Box::new(each))))
+    }
+
+    /// `forIntro = "for" Identifier ("," Identifier)? "in" Expression ":"`
+    #[inline(always)]
+    fn for_intro(&self) -> impl Rule<'s, LoopHeader> {
+        terminated(|input| self.loop_header(input), self.require(":", "`:` after the collection"))
+    }
+
+    /// `forCond = "if" Expression`
+    #[inline(always)]
+    fn for_condition(&self) -> impl Rule<'s, Option<Expr>> {
+        opt(preceded(self.keyword("if"), self.expr()))
+    }
+
+    /// `Identifier ("," Identifier)? "in" Expression`
+    pub fn loop_header(&self, input: &'s str) -> Parsed<'s, LoopHeader> {
+        let first = self.name("a variable's name after `for`");
+        let second = opt(preceded(self.symbol(","), self.name("a second name")));
+        let collection = preceded(self.expect(self.keyword("in"), "`in`"), self.expr());
+        let (rest, (first, second, collection)) = (first, second, collection).parse(input)?;
+        Ok((rest, (second.map(|_| first.into()), second.unwrap_or(first).into(), collection)))
     }
 }

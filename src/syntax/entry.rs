@@ -2,11 +2,19 @@
 
 use std::sync::Arc;
 
-use super::parser::{Parsed, Parser, identifier, stop};
-use super::{Body, Formula};
+use nom::Parser as _;
+use nom::branch::alt;
+use nom::bytes::complete::take_till;
+use nom::character::complete::char;
+use nom::combinator::{opt, peek, verify};
+use nom::sequence::preceded;
+
+use super::lexical::{NO_MATCH, Parsed, Rule, identifier, refuse, stop};
+use super::parser::Parser;
+use super::{Body, Expr, Formula, Reference};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::value::Text;
-use crate::value::text::{normalized, starts_identifier};
+use crate::value::text::normalized;
 
 pub enum Entry {
     /// Only blank space and comments.
@@ -36,43 +44,76 @@ pub fn parse_entry(source: &Arc<Source>) -> Result<Entry, Diagnostic> {
 }
 
 impl<'s> Parser<'s> {
-    fn entry(&self, input: &'s str) -> Parsed<'s, Entry> {
-        let (whole, input) = (input, self.skip(input)?);
-        if input.is_empty() {
-            // A script with such line ends would otherwise pass for one long comment.
-            if let Some(at) = whole.trim_end().find('\r') {
-                return Err(stop(self.expected(&whole[at..], "a line end")));
-            }
-            return Ok(("", Entry::Empty));
+    /// `Entry = Command | Body | Declaration | Expression`, or nothing.
+    fn entry(&self, whole: &'s str) -> Parsed<'s, Entry> {
+        let input = self.skip(whole)?;
+        // The first byte rules out all but an expression for most piped lines.
+        match input.as_bytes().first() {
+            None => self.nothing(whole),
+            Some(b':' | b'A'..=b'Z' | b'_' | b'a'..=b'z' | 0x80..) => alt((
+                |input| self.command(input),
+                |input| self.blocks(input),
+                |input| self.expression_or_declaration(input),
+            ))
+            .parse(input),
+            Some(_) => self.expression_or_declaration(input),
         }
-        if let Some(command) = input.strip_prefix(':') {
-            return Ok(("", self.command(command, command.find(char::is_whitespace).unwrap_or(command.len()))));
+    }
+
+    fn nothing(&self, blank: &'s str) -> Parsed<'s, Entry> {
+        // A script with such line ends would otherwise pass for one long comment.
+        match blank.trim_end().find('\r') {
+            Some(at) => Err(stop(self.expected(&blank[at..], "a line end"))),
+            None => Ok(("", Entry::Empty)),
         }
-        if input.starts_with(starts_identifier)
-            && let Ok((rest, word)) = identifier(input)
-        {
-            if matches!(word, "exit" | "help") && rest.trim().is_empty() {
-                return Ok(("", self.command(input, word.len())));
-            }
-            if self.starts_block(word, rest) {
-                return self.body(input).map(|(rest, body)| (rest, Entry::Blocks(body)));
-            }
-        }
-        let (next, expr) = self.expression(input)?;
-        let Some(target) = expr.as_reference().filter(|_| next.starts_with(['=', ':'])) else {
-            return Ok((next, Entry::Expression(Formula::new(expr, self.source))));
+    }
+
+    /// `Command = ":" Name Argument? | "exit" | "help"`
+    fn command(&self, input: &'s str) -> Parsed<'s, Entry> {
+        let with_colon = preceded(char(':'), self.ranged(take_till(char::is_whitespace)));
+        let bare = verify(identifier, |_: &str| matches!(input.trim_end(), "exit" | "help"));
+        let (rest, (_, name)) = alt((with_colon, self.ranged(bare))).parse(input)?;
+        let argument = rest.trim_start();
+        let argument = self.range(argument, &argument[argument.trim_end().len()..]);
+        Ok(("", Entry::Command { name: self.source.span(name), argument: self.source.span(argument) }))
+    }
+
+    /// A body, if the first line starts a block. A `variable` is taken for one even without its brace.
+    fn blocks(&self, input: &'s str) -> Parsed<'s, Entry> {
+        let line = self.across_lines(false);
+        let kind = verify(identifier, |word: &str| !matches!(word, "true" | "false" | "null"));
+        let brace = |input| Ok((input, line.symbol("{").parse(input).is_ok()));
+        let starts_block = |(kind, labels, has_brace): &(&str, Vec<Text>, bool)| {
+            *has_brace || (*kind == "variable" && !labels.is_empty())
         };
-        let span = self.source.span(expr.range);
+        let mut header = verify((kind, line.labels(), brace), starts_block);
+        // A header with a mistake in it is read again, as an expression.
+        let header = |input| header.parse(input).map_err(|_| NO_MATCH);
+        preceded(peek(header), |input| self.body(input)).map(Entry::Blocks).parse(input)
+    }
+
+    #[inline(always)]
+    fn expression_or_declaration(&self, input: &'s str) -> Parsed<'s, Entry> {
+        let (rest, expr) = self.expression(input)?;
+        match expr.as_reference().filter(|_| rest.starts_with(['=', ':'])) {
+            Some(target) => self.declaration(&expr, target, rest),
+            None => Ok((rest, Entry::Expression(Formula::new(expr, self.source)))),
+        }
+    }
+
+    /// `Declaration = "var." Name (":" Type)? ("=" Expression)? | "local." Name "=" Expression`, after the name.
+    #[inline(never)]
+    fn declaration(&self, expr: &Expr, target: Reference, input: &'s str) -> Parsed<'s, Entry> {
         match (target.root, target.part(0).filter(|_| target.steps.len() == 1).cloned()) {
             ("var", Some(name)) => {
-                let (rest, ty) = self.formula_after(next, ":")?;
-                let (rest, value) = self.formula_after(rest, "=")?;
-                Ok((rest, Entry::Variable { name, span, ty, value }))
+                let (rest, (ty, value)) = (opt(self.formula_after(":")), opt(self.formula_after("="))).parse(input)?;
+                Ok((rest, Entry::Variable { name, span: self.source.span(expr.range), ty, value }))
             }
-            ("local", Some(name)) => match self.formula_after(next, "=")? {
-                (rest, Some(formula)) => Ok((rest, Entry::Local { name, formula })),
-                _ => Err(stop(self.expected(next, "`=`").hint("a local has no declared type; a variable has"))),
-            },
+            ("local", Some(name)) => {
+                let typed = |input| self.expected(input, "`=`").hint("a local has no declared type; a variable has");
+                let (rest, formula) = alt((self.formula_after("="), refuse(typed))).parse(input)?;
+                Ok((rest, Entry::Local { name, formula }))
+            }
             (root, _) => {
                 let name = if target.steps.is_empty() { normalized(root) } else { "NAME".into() };
                 let error = self.error(expr.range, "only a whole variable or local can be set");
@@ -83,23 +124,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn command(&self, input: &'s str, name_length: usize) -> Entry {
-        let argument = input[name_length..].trim_start();
-        Entry::Command {
-            name: self.source.span(self.range(input, &input[name_length..])),
-            argument: self.source.span(self.range(argument, &argument[argument.trim_end().len()..])),
-        }
-    }
-
-    fn starts_block(&self, word: &str, rest: &'s str) -> bool {
-        let line = self.across_lines(false);
-        let Ok((rest, labels)) = line.labels(rest) else { return false };
-        let has_brace = line.accept(rest, "{").is_ok_and(|after| after.is_some());
-        !matches!(word, "true" | "false" | "null") && (has_brace || (word == "variable" && !labels.is_empty()))
-    }
-
-    fn formula_after(&self, input: &'s str, symbol: &str) -> Parsed<'s, Option<Formula>> {
-        let Some(rest) = self.accept(input, symbol)? else { return Ok((input, None)) };
-        self.expression(rest).map(|(rest, expr)| (rest, Some(Formula::new(expr, self.source))))
+    fn formula_after(&self, symbol: &'static str) -> impl Rule<'s, Formula> {
+        preceded(self.symbol(symbol), self.expr()).map(|expr| Formula::new(expr, self.source))
     }
 }

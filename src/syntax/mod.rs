@@ -1,4 +1,6 @@
 //! Text to tree: HCL's native syntax and its JSON form.
+//!
+//! The grammar is written with nom's combinators and those in `tokens`. The comment on a rule gives its production.
 
 mod body;
 mod constructor;
@@ -7,11 +9,14 @@ mod entry;
 mod expression;
 mod json;
 mod layout;
+mod lexical;
+mod operation;
 mod parser;
 mod references;
 mod scan;
 mod steps;
 mod template;
+mod tokens;
 mod tree;
 
 use std::sync::Arc;

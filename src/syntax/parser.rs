@@ -1,38 +1,15 @@
-//! What every part of the parser shares: position, blank space, names and errors.
+//! What every part of the parser shares: position, depth, blank space and errors.
 
 use std::sync::Arc;
 
 use nom::Parser as _;
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_until, take_while};
-use nom::character::complete::{line_ending, satisfy};
-use nom::combinator::{eof, recognize};
-use nom::error::{ErrorKind, ParseError};
+use nom::bytes::complete::{tag, take_until};
+use nom::combinator::recognize;
 
+use super::lexical::{Fault, Parsed, Stop, identifier, newline, starts_with_word, stop};
 use crate::diagnostic::{Code, Diagnostic, Range, Source};
 use crate::limits;
-use crate::value::text::{ByteSet, continues_identifier, is_printable, starts_identifier};
-
-pub(super) type Parsed<'s, T> = nom::IResult<&'s str, T, Fault>;
-pub(super) type Stop = nom::Err<Fault>;
-
-/// Empty where an alternative merely did not match. A real mistake is a `Failure` with its report.
-#[derive(Debug)]
-pub(super) struct Fault(Option<Diagnostic>);
-
-impl<I> ParseError<I> for Fault {
-    fn from_error_kind(_: I, _: ErrorKind) -> Self {
-        Self(None)
-    }
-
-    fn append(_: I, _: ErrorKind, other: Self) -> Self {
-        other
-    }
-}
-
-pub(super) fn stop(error: Diagnostic) -> Stop {
-    nom::Err::Failure(Fault(Some(error)))
-}
+use crate::value::text::{is_printable, starts_identifier};
 
 #[derive(Clone, Copy)]
 pub(super) struct Parser<'s> {
@@ -115,14 +92,15 @@ impl<'s> Parser<'s> {
             Some('\r') if newline(input).is_err() => "a line ends in LF or CRLF, not in CR alone",
             Some('\u{a0}') => "this is a no-break space; type an ordinary one",
             Some('=') if !input.starts_with("=>") => "to compare two values, write `==`",
-            _ if keyword("and", input).is_some() => "\"and\" is `&&`",
-            _ if keyword("or", input).is_some() => "\"or\" is `||`",
+            _ if starts_with_word(input, "and") => "\"and\" is `&&`",
+            _ if starts_with_word(input, "or") => "\"or\" is `||`",
             _ => return error,
         };
         error.hint(hint)
     }
 
     /// Skips blank space and comments, and line ends where they mean nothing.
+    /// Tuned by hand, as it runs before every token.
     #[inline(always)]
     pub fn skip(&self, mut input: &'s str) -> Result<&'s str, Stop> {
         loop {
@@ -151,34 +129,7 @@ impl<'s> Parser<'s> {
     #[cold]
     fn block_comment(&self, input: &'s str) -> Parsed<'s, &'s str> {
         let unclosed = |_: Stop| stop(self.error(self.range(input, &input[2..]), "this comment has no closing `*/`"));
-        recognize((tag("/*"), take_until("*/"), tag("*/"))).parse_complete(input).map_err(unclosed)
-    }
-
-    /// The input after `symbol`, if that comes next.
-    #[inline(always)]
-    pub fn accept(&self, input: &'s str, symbol: &str) -> Result<Option<&'s str>, Stop> {
-        Ok(self.skip(input)?.strip_prefix(symbol))
-    }
-
-    #[inline(always)]
-    pub fn require(&self, input: &'s str, symbol: &str, wanted: &str) -> Result<&'s str, Stop> {
-        let input = self.skip(input)?;
-        input.strip_prefix(symbol).ok_or_else(|| stop(self.expected(input, wanted)))
-    }
-
-    /// Requires the bracket that matches the one at the start of `opened`.
-    #[inline(always)]
-    pub fn close(&self, input: &'s str, symbol: &str, wanted: &str, opened: &str) -> Result<&'s str, Stop> {
-        let input = self.skip(input)?;
-        input.strip_prefix(symbol).ok_or_else(|| match input {
-            "" => stop(self.error(self.next_token(opened), format!("this has no closing `{symbol}`"))),
-            _ => stop(self.expected(input, wanted)),
-        })
-    }
-
-    pub fn name(&self, input: &'s str, wanted: &str) -> Parsed<'s, &'s str> {
-        let input = self.skip(input)?;
-        identifier(input).map_err(|_| stop(self.expected(input, wanted)))
+        recognize((tag("/*"), take_until("*/"), tag("*/"))).parse(input).map_err(unclosed)
     }
 
     /// Turns a parse that must use up its input into a result.
@@ -192,32 +143,4 @@ impl<'s> Parser<'s> {
             _ => Diagnostic::error(Code::Syntax, "this cannot be parsed").at(self.source.whole()),
         })
     }
-}
-
-#[inline]
-pub(super) fn identifier(input: &str) -> Parsed<'_, &str> {
-    const IN_NAME: ByteSet = ByteSet::of(b"_-").and(b'a'..=b'z').and(b'A'..=b'Z').and(b'0'..=b'9');
-    let (bytes, ascii) = (input.as_bytes(), IN_NAME.run_in(input));
-    match (bytes.first(), bytes.get(ascii)) {
-        (Some(b'a'..=b'z' | b'A'..=b'Z' | b'_'), None | Some(..0x80)) => Ok((&input[ascii..], &input[..ascii])),
-        (None | Some(..b'A' | b'[' | b'{'), _) => Err(nom::Err::Error(Fault(None))),
-        _ => any_identifier(input),
-    }
-}
-
-#[cold]
-fn any_identifier(input: &str) -> Parsed<'_, &str> {
-    recognize((satisfy(starts_identifier), take_while(continues_identifier))).parse_complete(input)
-}
-
-/// The input after `word`, if it is the whole of the next name.
-#[inline(always)]
-pub(super) fn keyword<'s>(word: &str, input: &'s str) -> Option<&'s str> {
-    input.strip_prefix(word).filter(|rest| rest.starts_with(' ') || !rest.starts_with(continues_identifier))
-}
-
-/// The end of a line, with its comment.
-pub(super) fn newline(input: &str) -> Parsed<'_, &str> {
-    let comment = (alt((tag("#"), tag("//"))), take_till(|c| c == '\n'), alt((tag("\n"), eof)));
-    alt((line_ending, recognize(comment))).parse_complete(input)
 }

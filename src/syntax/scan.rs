@@ -1,6 +1,6 @@
 //! A forgiving look at text, a line at a time: where an entry ends, and what each stretch is.
 
-use super::parser::identifier;
+use super::lexical::identifier;
 use crate::value::text::ByteSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,69 +1,75 @@
 //! The steps after a term: attributes, indexes and splats.
 
-use super::expression::number_token;
-use super::parser::{Parsed, Parser, identifier, stop};
+use nom::Parser as _;
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::character::complete::char;
+use nom::combinator::not;
+use nom::multi::fold_many0;
+use nom::sequence::{preceded, terminated};
+
+use super::lexical::{Parsed, Rule, identifier, number_token, stop};
+use super::parser::Parser;
 use super::{Access, AccessKind};
 use crate::value::text::normalized;
 
 impl<'s> Parser<'s> {
-    pub fn steps(&self, mut input: &'s str) -> Parsed<'s, Vec<Access>> {
-        // Most paths have one step, for which a `Vec` would set aside room for four.
-        let mut steps = Vec::with_capacity(1);
-        loop {
-            let start = self.skip(input)?;
-            let (rest, kind) = match start.as_bytes() {
-                [b'[', ..] => self.bracket_step(start)?,
-                [b'.', b'.', b'.', ..] => return Ok((input, steps)),
-                [b'.', ..] => match self.accept(&start[1..], "*")? {
-                    Some(rest) => self.attribute_splat(rest)?,
-                    None => self.dot_step(&start[1..])?,
-                },
-                _ => return Ok((input, steps)),
-            };
-            steps.push(Access { kind, range: self.range(start, rest) });
-            input = rest;
-        }
+    /// `(fullSplat | Index | attrSplat | GetAttr | LegacyIndex)*`
+    pub fn steps(&self, input: &'s str) -> Parsed<'s, Vec<Access>> {
+        let bracketed = |input| self.bracket_step(input);
+        let dotted = preceded(dot(), alt((|input| self.attribute_splat(input), |input| self.dot_step(input))));
+        self.each(alt((bracketed, dotted))).parse(input)
     }
 
+    /// `fullSplat = "[" "*" "]" Step*`, or `Index = "[" Expression "]"`
+    #[inline(always)]
     fn bracket_step(&self, opened: &'s str) -> Parsed<'s, AccessKind> {
-        if let Some(rest) = self.accept(&opened[1..], "*")? {
-            let (rest, each) = self.deeper(opened)?.steps(self.close(rest, "]", "`]` after `[*`", opened)?)?;
-            return Ok((rest, AccessKind::Splat(each)));
-        }
         let inside = self.across_lines(true);
-        let (rest, key) = inside.expression(&opened[1..])?;
-        Ok((inside.close(rest, "]", "`]`", opened)?, AccessKind::Index(key)))
+        let star = (self.symbol("*"), self.close("]", "`]` after `[*`", opened));
+        let splat = preceded(star, |input| self.deeper(opened)?.steps(input)).map(AccessKind::Splat);
+        let index = terminated(inside.expr(), inside.close("]", "`]`", opened)).map(AccessKind::Index);
+        preceded(char('['), alt((splat, index))).parse(opened)
     }
 
+    /// `attrSplat = "." "*" (GetAttr | LegacyIndex)*`, after the dot.
+    fn attribute_splat(&self, input: &'s str) -> Parsed<'s, AccessKind> {
+        let another = |input| {
+            let (_, (_, range)) = self.ranged((dot(), self.symbol("*"))).parse(input)?;
+            Err(stop(self.error(range, "`.*` cannot follow `.*`").hint("use `[*]`")))
+        };
+        let step = alt((another, preceded(dot(), |input| self.dot_step(input))));
+        preceded(self.symbol("*"), self.each(step)).map(AccessKind::Splat).parse(input)
+    }
+
+    /// `GetAttr = "." Identifier`, or `LegacyIndex = "." digit+`, after the dot.
     fn dot_step(&self, input: &'s str) -> Parsed<'s, AccessKind> {
-        let input = self.skip(input)?;
-        if let Ok((rest, name)) = identifier(input) {
-            return Ok((rest, AccessKind::Attribute(normalized(name))));
-        }
-        match number_token(input) {
-            Ok((rest, text)) if text.contains('.') => {
-                let error = self.error(self.range(input, rest), "two `.N` indexes in a row read as one fraction");
+        let attribute = identifier.map(|name| AccessKind::Attribute(normalized(name)));
+        let index = |input| match self.ranged(number_token).parse(input)? {
+            (_, (text, range)) if text.contains('.') => {
+                let error = self.error(range, "two `.N` indexes in a row read as one fraction");
                 Err(stop(error.hint("use brackets: `[0][1]`")))
             }
-            Ok(_) => self.number(input).map(|(rest, index)| (rest, AccessKind::Index(index))),
-            Err(_) => Err(stop(self.expected(input, "an attribute's name after `.`"))),
-        }
+            _ => self.number(input).map(|(rest, index)| (rest, AccessKind::Index(index))),
+        };
+        self.expect(alt((attribute, index)), "an attribute's name after `.`").parse(input)
     }
 
-    /// What follows `.*`, which takes in only the steps written with a dot.
-    fn attribute_splat(&self, mut input: &'s str) -> Parsed<'s, AccessKind> {
-        let mut each = Vec::new();
-        loop {
-            let start = self.skip(input)?;
-            if !start.starts_with('.') || start.starts_with("...") {
-                return Ok((input, AccessKind::Splat(each)));
-            }
-            if let Some(rest) = self.accept(&start[1..], "*")? {
-                return Err(stop(self.error(self.range(start, rest), "`.*` cannot follow `.*`").hint("use `[*]`")));
-            }
-            let (rest, kind) = self.dot_step(&start[1..])?;
-            each.push(Access { kind, range: self.range(start, rest) });
-            input = rest;
-        }
+    #[inline(always)]
+    fn each(&self, step: impl Rule<'s, AccessKind>) -> impl Rule<'s, Vec<Access>> {
+        // Most paths have one step, for which `many0` would set aside room for four.
+        fold_many0(
+            preceded(self.blank(), self.ranged(step)),
+            || Vec::with_capacity(1),
+            |mut steps, (kind, range)| {
+                steps.push(Access { kind, range });
+                steps
+            },
+        )
     }
+}
+
+/// One that does not start `...`.
+#[inline(always)]
+fn dot<'s>() -> impl Rule<'s, char> {
+    terminated(char('.'), not(tag("..")))
 }

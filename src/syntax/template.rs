@@ -3,210 +3,165 @@
 use std::borrow::Cow;
 
 use nom::Parser as _;
+use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while_m_n};
-use nom::character::complete::{char, line_ending};
-use nom::combinator::opt;
+use nom::character::complete::{char, line_ending, one_of};
+use nom::combinator::{eof, map_opt, not, opt, peek, value};
+use nom::multi::{fold_many0, many_till};
+use nom::sequence::{delimited, preceded, terminated};
 
 use super::Kind;
-use super::directive::{Piece, PieceKind};
-use super::parser::{Parsed, Parser, Stop, identifier, keyword, stop};
+use super::directive::{Piece, PieceKind, remove_indent};
+use super::lexical::{NO_MATCH, Parsed, Rule, identifier, refuse};
+use super::parser::Parser;
 use crate::value::Value;
 use crate::value::text::ByteSet;
 
 const SPECIAL: ByteSet = ByteSet::of(b"$%\n");
 const SPECIAL_IN_QUOTES: ByteSet = ByteSet::of(b"$%\n\r\"\\");
 
-#[derive(Clone, Copy)]
-enum Form<'s> {
-    Quoted,
-    Heredoc { marker: &'s str },
-    Bare,
-}
-
 impl<'s> Parser<'s> {
+    /// Tuned by hand: most strings are plain text, and need no pieces.
     pub fn quoted(&self, opened: &'s str) -> Parsed<'s, Kind> {
         let (plain, rest) = opened[1..].split_at(SPECIAL_IN_QUOTES.gap_in(&opened[1..]));
-        if let Some(rest) = rest.strip_prefix('"') {
-            return Ok((rest, Kind::Literal(Value::string(plain))));
+        match rest.strip_prefix('"') {
+            Some(rest) => Ok((rest, Kind::Literal(Value::string(plain)))),
+            None => self.quoted_template(opened),
         }
-        let (rest, pieces) = self.pieces(&opened[1..], Form::Quoted, opened)?;
-        Ok((rest, self.assemble(pieces)?))
     }
 
+    /// `quotedTemplate = '"' Piece* '"'`
+    #[inline(never)]
+    fn quoted_template(&self, opened: &'s str) -> Parsed<'s, Kind> {
+        let unclosed = refuse(|_| {
+            let error = self.error(self.next_token(opened), "this string has no closing `\"` on its line");
+            error.hint("for text of several lines, use `\\n` or a heredoc")
+        });
+        let end = alt((tag("\""), preceded(alt((eof, tag("\n"), tag("\r"))), unclosed)));
+        let escape = |input| self.escape(input).map(|(rest, escaped)| (rest, Cow::Owned(escaped.into())));
+        let text = literal(alt((plain(&SPECIAL_IN_QUOTES), signs(), escape)));
+        let (rest, (pieces, _)) = preceded(char('"'), many_till(self.piece(text), end)).parse(opened)?;
+        Ok((rest, self.assemble(pieces, |_| {})?))
+    }
+
+    /// `heredocTemplate = ("<<" | "<<-") Identifier Newline Piece* Identifier Newline`
     #[inline(never)]
     pub fn heredoc(&self, opened: &'s str) -> Parsed<'s, Kind> {
-        let bad_start = |_: Stop| {
+        let bad_start = refuse(|_| {
             let error = self.error(self.range(opened, &opened[2..]), "this is not the start of a heredoc");
-            stop(error.hint("write `<<EOT` or `<<-EOT`, with nothing after it on the line"))
+            error.hint("write `<<EOT` or `<<-EOT`, with nothing after it on the line")
+        });
+        let start = delimited(tag("<<"), (opt(char('-')), identifier), line_ending);
+        let (input, (dash, marker)) = alt((start, bad_start)).parse(opened)?;
+        let last_line = |input: &'s str| {
+            let starts_line = opened[..opened.len() - input.len()].ends_with('\n');
+            let line = starts_line.then(|| input.split_once('\n')).flatten().filter(|(line, _)| line.trim() == marker);
+            line.map(|(line, _)| (&input[line.len()..], ())).ok_or(NO_MATCH)
         };
-        let (rest, (_, dash, marker, _)) =
-            (tag("<<"), opt(char('-')), identifier, line_ending).parse_complete(opened).map_err(bad_start)?;
-        let (rest, mut pieces) = self.pieces(rest, Form::Heredoc { marker }, opened)?;
-        if dash.is_some() {
-            remove_indent(&mut pieces);
-        }
-        Ok((rest, self.assemble(pieces)?))
+        let unclosed = refuse(|_| {
+            let error = self.error(self.next_token(opened), format!("this heredoc has no closing `{marker}`"));
+            error.hint("the marker stands alone on its line, and a new line follows it")
+        });
+        let (rest, (pieces, ())) =
+            many_till(self.piece(line), alt((last_line, preceded(eof, unclosed)))).parse(input)?;
+        Ok((rest, self.assemble(pieces, if dash.is_some() { remove_indent } else { |_| {} })?))
     }
 
     pub fn bare_template(&self, input: &'s str) -> Parsed<'s, Kind> {
-        let (rest, pieces) = self.pieces(input, Form::Bare, input)?;
-        Ok((rest, self.assemble(pieces)?))
+        let (rest, (pieces, _)) = many_till(self.piece(line), eof).parse(input)?;
+        Ok((rest, self.assemble(pieces, |_| {})?))
     }
 
-    /// Outside quotes, each line's text is a piece of its own, since `~` strips only one piece.
-    #[inline(never)]
-    fn pieces(&self, mut input: &'s str, form: Form<'s>, opened: &'s str) -> Parsed<'s, Vec<Piece<'s>>> {
-        let (mut pieces, mut starts_line, mut strips_next) = (Vec::<Piece>::with_capacity(4), true, false);
-        loop {
-            if let Some(rest) = self.template_end(input, form, starts_line, opened)? {
-                return Ok((rest, pieces));
-            }
-            let (rest, kind) = if input.starts_with("${") || input.starts_with("%{") {
-                if input[2..].starts_with('~')
-                    && let Some(Piece { kind: PieceKind::Text(text), .. }) = pieces.last_mut()
-                {
-                    *text = text.trim_end().to_owned().into();
-                }
-                let (rest, (kind, strips)) = self.sequence(input)?;
-                strips_next = strips;
-                (rest, kind)
-            } else {
-                let (rest, text) = self.literal_text(input, form)?;
-                let text = if std::mem::take(&mut strips_next) { text.trim_start().to_owned().into() } else { text };
-                (rest, PieceKind::Text(text))
-            };
-            starts_line = input.as_bytes()[..input.len() - rest.len()].last() == Some(&b'\n');
-            pieces.push(Piece { kind, range: self.range(input, rest) });
-            input = rest;
-        }
+    /// `Piece = TemplateInterpolation | TemplateDirective | TemplateLiteral`
+    #[inline(always)]
+    fn piece(&self, text: impl Rule<'s, Cow<'s, str>>) -> impl Rule<'s, Piece<'s>> {
+        let sequence = preceded(peek(alt((tag("${"), tag("%{")))), |input| self.sequence(input));
+        let text = text.map(|text| (false, PieceKind::Text(text), false));
+        self.ranged(alt((sequence, text))).map(|((before, kind, after), range)| Piece {
+            kind,
+            range,
+            strips: [before, after],
+        })
     }
 
-    fn template_end(
-        &self,
-        input: &'s str,
-        form: Form,
-        starts_line: bool,
-        opened: &str,
-    ) -> Result<Option<&'s str>, Stop> {
-        let unclosed = |summary: String| self.error(self.next_token(opened), summary);
-        match form {
-            Form::Bare => Ok(input.is_empty().then_some(input)),
-            Form::Quoted if input.is_empty() || input.starts_with(['\r', '\n']) => {
-                let error = unclosed("this string has no closing `\"` on its line".to_owned());
-                Err(stop(error.hint("for text of several lines, use `\\n` or a heredoc")))
-            }
-            Form::Quoted => Ok(input.strip_prefix('"')),
-            Form::Heredoc { marker } if input.is_empty() => {
-                let error = unclosed(format!("this heredoc has no closing `{marker}`"));
-                Err(stop(error.hint("the marker stands alone on its line, and a new line follows it")))
-            }
-            Form::Heredoc { marker } => {
-                let line = starts_line.then(|| input.split_once('\n')).flatten().map(|(line, _)| line);
-                Ok(line.filter(|line| line.trim() == marker).map(|line| &input[line.len()..]))
-            }
-        }
-    }
-
-    fn literal_text(&self, mut input: &'s str, form: Form) -> Parsed<'s, Cow<'s, str>> {
-        let is_quoted = matches!(form, Form::Quoted);
-        let mut text = Cow::Borrowed("");
-        loop {
-            let (plain, rest) = input.split_at(if is_quoted { &SPECIAL_IN_QUOTES } else { &SPECIAL }.gap_in(input));
-            text += plain;
-            input = match rest.as_bytes() {
-                [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => {
-                    text += &rest[1..3];
-                    &rest[3..]
-                }
-                [b'$' | b'%', b'{', ..] => return Ok((rest, text)),
-                [b'$' | b'%', ..] => {
-                    text += &rest[..1];
-                    &rest[1..]
-                }
-                [b'\\', ..] => {
-                    let (rest, escaped) = self.escape(rest)?;
-                    text.to_mut().push(escaped);
-                    rest
-                }
-                [b'\n', ..] if !is_quoted => return Ok((&rest[1..], text + "\n")),
-                _ => return Ok((rest, text)),
-            };
-        }
-    }
-
-    #[inline(never)]
-    fn escape(&self, input: &'s str) -> Parsed<'s, char> {
-        let after = &input[input.ceil_char_boundary(2.min(input.len()))..];
-        let digits = match input[1..].chars().next() {
-            Some('n') => return Ok((after, '\n')),
-            Some('r') => return Ok((after, '\r')),
-            Some('t') => return Ok((after, '\t')),
-            Some(same @ ('"' | '\\')) => return Ok((after, same)),
-            Some('u') => 4,
-            Some('U') => 8,
-            other => {
-                let hint = match other {
-                    Some('$' | '%') => "for a literal `${` or `%{`, write `$${` or `%%{`",
-                    _ => r#"for a backslash, write `\\`; the other escapes are \n \r \t \" \uNNNN and \UNNNNNNNN"#,
-                };
-                return Err(stop(self.error(self.range(input, after), "this is not an escape").hint(hint)));
-            }
-        };
-        let hex: Parsed<'s, &str> = take_while_m_n(digits, digits, |c: char| c.is_ascii_hexdigit())(after);
-        let character =
-            hex.ok().and_then(|(rest, hex)| Some((rest, u32::from_str_radix(hex, 16).ok()?.try_into().ok()?)));
-        let summary = || format!("this escape needs {digits} hexadecimal digits that name a Unicode character");
-        character.ok_or_else(|| stop(self.error(self.range(input, after), summary())))
-    }
-
-    /// `${…}` or `%{…}`, and whether it ends in `~}`.
-    fn sequence(&self, opened: &'s str) -> Parsed<'s, (PieceKind<'s>, bool)> {
+    /// `("${" | "%{") "~"? (Expression | Directive) "~"? "}"`, and whether each `~` is there.
+    fn sequence(&self, opened: &'s str) -> Parsed<'s, (bool, PieceKind<'s>, bool)> {
         let inside = self.across_lines(true);
-        let input = inside.skip(opened[2..].strip_prefix('~').unwrap_or(&opened[2..]))?;
-        let (rest, kind) = if opened.starts_with('$') {
-            inside.expression(input).map(|(rest, value)| (rest, PieceKind::Value(value)))?
-        } else {
-            inside.directive(input)?
+        let content = |input| match opened.as_bytes()[0] {
+            b'$' => inside.expr().map(PieceKind::Value).parse(input),
+            _ => inside.directive(inside.skip(input)?),
         };
-        match inside.accept(rest, "~}")? {
-            Some(rest) => Ok((rest, (kind, true))),
-            None => Ok((inside.close(rest, "}", "`}`", opened)?, (kind, false))),
-        }
+        let end = alt((value(true, inside.symbol("~}")), value(false, inside.close("}", "`}`", opened))));
+        (opt(char('~')).map(|tilde| tilde.is_some()), content, end).parse(&opened[2..])
     }
 
+    /// `Directive = "if" Expression | "else" | "endif" | "for" LoopHeader | "endfor"`
     #[inline(never)]
     fn directive(&self, input: &'s str) -> Parsed<'s, PieceKind<'s>> {
-        if let Some(rest) = keyword("if", input) {
-            return self.expression(rest).map(|(rest, condition)| (rest, PieceKind::If(condition)));
-        }
-        if let Some(rest) = keyword("for", input) {
-            return self.loop_header(rest).map(|(rest, header)| (rest, PieceKind::For(Box::new(header))));
-        }
-        let closer = ["else", "endif", "endfor"].into_iter().find_map(|word| Some((keyword(word, input)?, word)));
-        closer.map(|(rest, word)| (rest, PieceKind::Closer(word))).ok_or_else(|| {
-            let error = self.expected(input, "`if`, `else`, `endif`, `for` or `endfor`");
-            stop(error.hint("for a literal `%{`, write `%%{`"))
-        })
+        let header = |input| self.loop_header(input);
+        alt((
+            preceded(self.keyword("if"), self.expr()).map(PieceKind::If),
+            preceded(self.keyword("for"), header).map(|header| PieceKind::For(Box::new(header))),
+            alt((self.keyword("else"), self.keyword("endif"), self.keyword("endfor"))).map(PieceKind::Closer),
+            refuse(|input| {
+                let error = self.expected(input, "`if`, `else`, `endif`, `for` or `endfor`");
+                error.hint("for a literal `%{`, write `%%{`")
+            }),
+        ))
+        .parse(input)
+    }
+
+    /// `"\" ("n" | "r" | "t" | '"' | "\" | "u" hex{4} | "U" hex{8})`
+    #[inline(always)]
+    fn escape(&self, input: &'s str) -> Parsed<'s, char> {
+        preceded(char('\\'), |after| self.escaped(input, after)).parse(input)
+    }
+
+    #[inline(never)]
+    fn escaped(&self, escape: &'s str, input: &'s str) -> Parsed<'s, char> {
+        let range = self.range(escape, &input[input.ceil_char_boundary(1.min(input.len()))..]);
+        let code = |digits: usize| {
+            let hex = take_while_m_n(digits, digits, |c: char| c.is_ascii_hexdigit());
+            let summary =
+                move || format!("this escape needs {digits} hexadecimal digits that name a Unicode character");
+            let character = map_opt(hex, |hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?));
+            alt((character, refuse(move |_| self.error(range, summary()))))
+        };
+        let unknown = refuse(|input| {
+            self.error(range, "this is not an escape").hint(match input.starts_with(['$', '%']) {
+                true => "for a literal `${` or `%{`, write `$${` or `%%{`",
+                false => r#"for a backslash, write `\\`; the other escapes are \n \r \t \" \uNNNN and \UNNNNNNNN"#,
+            })
+        });
+        let letter = alt((value('\n', char('n')), value('\r', char('r')), value('\t', char('t')), one_of("\"\\")));
+        alt((letter, preceded(char('u'), code(4)), preceded(char('U'), code(8)), unknown)).parse(input)
     }
 }
 
-/// What `<<-` does. Blank lines neither count nor lose any indent.
-fn remove_indent(pieces: &mut [Piece]) {
-    let (mut starts_line, mut smallest, mut lines) = (true, usize::MAX, Vec::new());
-    for piece in pieces {
-        let PieceKind::Text(text) = &mut piece.kind else {
-            smallest = if std::mem::take(&mut starts_line) { 0 } else { smallest };
-            continue;
-        };
-        let ends_line = text.ends_with('\n');
-        if starts_line && !(ends_line && text.trim().is_empty()) {
-            smallest = smallest.min(text.chars().take_while(|c| c.is_whitespace()).count());
-            lines.push(text);
-        }
-        starts_line = ends_line;
+/// Outside quotes, each line's text is a piece of its own, since `~` strips only one piece.
+fn line(input: &str) -> Parsed<'_, Cow<'_, str>> {
+    (literal(alt((plain(&SPECIAL), signs()))), opt(tag("\n")))
+        .map(|(text, end)| text + end.unwrap_or_default())
+        .parse(input)
+}
+
+#[inline(always)]
+fn literal<'s>(fragment: impl Rule<'s, Cow<'s, str>>) -> impl Rule<'s, Cow<'s, str>> {
+    fold_many0(fragment, Cow::default, |text, more| text + more)
+}
+
+/// Like nom's `is_not`, over a table of bytes.
+#[inline(always)]
+fn plain<'s>(special: &'static ByteSet) -> impl Rule<'s, Cow<'s, str>> {
+    |input: &'s str| match input.split_at(special.gap_in(input)) {
+        ("", _) => Err(NO_MATCH),
+        (plain, rest) => Ok((rest, Cow::Borrowed(plain))),
     }
-    for line in lines {
-        let indent: usize = line.chars().take(smallest).map(char::len_utf8).sum();
-        line.to_mut().drain(..indent);
-    }
+}
+
+/// `$${`, `%%{`, or a `$` or `%` that opens nothing.
+#[inline(always)]
+fn signs<'s>() -> impl Rule<'s, Cow<'s, str>> {
+    let lone = terminated(alt((tag("$"), tag("%"))), not(char('{')));
+    alt((value("${", tag("$${")), value("%{", tag("%%{")), lone)).map(Cow::Borrowed)
 }

@@ -2,14 +2,16 @@
 
 use nom::Parser as _;
 use nom::branch::alt;
-use nom::bytes::complete::{is_not, tag, take};
-use nom::character::complete::{char, digit1, multispace0, one_of};
-use nom::combinator::{opt, recognize, value};
-use nom::multi::many0_count;
+use nom::bytes::complete::{is_not, tag};
+use nom::character::complete::{anychar, char, digit1, multispace0, one_of};
+use nom::combinator::{eof, not, opt, recognize, value};
+use nom::multi::{many0_count, separated_list0};
+use nom::sequence::{delimited, preceded, separated_pair, terminated};
 
 use crate::diagnostic::{Diagnostic, Range, Span};
 use crate::limits::Limit;
-use crate::syntax::parser::{Parsed, Parser, Stop, stop};
+use crate::syntax::lexical::{Parsed, Rule, refuse, stop};
+use crate::syntax::parser::Parser;
 use crate::value::{Number, Text, Value, json};
 
 pub(super) struct Node {
@@ -36,94 +38,73 @@ pub(super) fn parse(span: &Span) -> Result<Node, Diagnostic> {
         let error = parser.error(Range::default(), "Terraform refuses a JSON file that starts with a byte order mark");
         return Err(error.hint("save it as UTF-8 without BOM"));
     }
-    let parsed = parser.json(span.text()).and_then(|(rest, node)| match blank(rest) {
-        "" => Ok(("", node)),
-        rest => Err(parser.not_json(rest, "the end of the JSON text")),
-    });
-    parser.finish(parsed, "")
-}
-
-fn blank(input: &str) -> &str {
-    multispace0::<_, ()>(input).map_or(input, |(rest, _)| rest)
+    let end = parser.or_not_json(eof, "the end of the JSON text");
+    parser.finish(terminated(|input| parser.json(input), end).parse(span.text()), "")
 }
 
 impl<'s> Parser<'s> {
-    fn not_json(&self, input: &str, wanted: &str) -> Stop {
-        let error = self.expected(input, wanted);
-        stop(if input.starts_with(['/', '#']) { error.hint("JSON has no comments") } else { error })
+    fn or_not_json<T>(&self, rule: impl Rule<'s, T>, wanted: &'static str) -> impl Rule<'s, T> {
+        let not_json = refuse(move |input| {
+            let error = self.expected(input, wanted);
+            if input.starts_with(['/', '#']) { error.hint("JSON has no comments") } else { error }
+        });
+        alt((rule, not_json))
     }
 
+    /// A value, with the blank space around it.
     fn json(&self, input: &'s str) -> Parsed<'s, Node> {
-        let input = blank(input);
-        let (rest, kind) = match input.as_bytes().first() {
-            Some(b'"') => self.json_string(input).map(|(rest, text)| (rest, NodeKind::String(text)))?,
-            Some(b'[') => self.json_items(input, ']', Self::json).map(|(rest, all)| (rest, NodeKind::Array(all)))?,
-            Some(b'{') => self.json_items(input, '}', Self::member).map(|(rest, all)| (rest, NodeKind::Object(all)))?,
-            _ => self.json_plain(input).map(|(rest, plain)| (rest, NodeKind::Plain(plain)))?,
-        };
-        Ok((rest, Node { kind, range: self.range(input, rest) }))
+        let kind = alt((
+            (|input| self.json_string(input)).map(NodeKind::String),
+            (|input| self.json_items(input, ['[', ']'], "`,` or `]`", Self::json)).map(NodeKind::Array),
+            (|input| self.json_items(input, ['{', '}'], "`,` or `}`", Self::member)).map(NodeKind::Object),
+            (|input| self.json_number(input)).map(NodeKind::Plain),
+            alt((value(Value::NULL, tag("null")), value(true.into(), tag("true")), value(false.into(), tag("false"))))
+                .map(NodeKind::Plain),
+        ));
+        let node = self.ranged(self.or_not_json(kind, "a JSON value")).map(|(kind, range)| Node { kind, range });
+        delimited(multispace0, node, multispace0).parse(input)
     }
 
-    fn json_plain(&self, input: &'s str) -> Parsed<'s, Value> {
-        let words =
-            (value(Value::NULL, tag("null")), value(true.into(), tag("true")), value(false.into(), tag("false")));
+    fn json_number(&self, input: &'s str) -> Parsed<'s, Value> {
         let fraction = (opt((char('.'), digit1)), opt((one_of("eE"), opt(one_of("+-")), digit1)));
-        let number: Parsed<'s, &str> =
-            recognize((opt(char('-')), alt((tag("0"), digit1)), fraction)).parse_complete(input);
-        let Ok((rest, digits)) = number else {
-            return alt(words).parse_complete(input).map_err(|_: Stop| self.not_json(input, "a JSON value"));
-        };
-        let too_large = |_| stop(Diagnostic::from(Limit::Exponent).at(self.source.span(self.range(input, rest))));
+        let number = recognize((opt(char('-')), alt((tag("0"), digit1)), fraction));
+        let (rest, (digits, range)) = self.ranged(number).parse(input)?;
+        let too_large = |_| stop(Diagnostic::from(Limit::Exponent).at(self.source.span(range)));
         Ok((rest, Number::parse(digits).map_err(too_large)?.into()))
     }
 
     fn json_string(&self, input: &'s str) -> Parsed<'s, Text> {
-        let content = many0_count(alt((is_not("\"\\\n"), recognize((char('\\'), take(1usize))))));
-        let unclosed =
-            |_: Stop| stop(self.error(self.next_token(input), "this string has no closing `\"` on its line"));
-        let (rest, token) = recognize((char('"'), content, char('"'))).parse_complete(input).map_err(unclosed)?;
+        let content = many0_count(alt((is_not("\"\\\n"), recognize((char('\\'), anychar)))));
+        let unclosed = refuse(|_| self.error(self.next_token(input), "this string has no closing `\"` on its line"));
+        let token = recognize((char('"'), content, alt((char('"'), unclosed))));
+        let (rest, (token, range)) = self.ranged(token).parse(input)?;
         match json::decode(token) {
             Ok(Value::String(text)) => Ok((rest, text)),
-            _ => Err(stop(
-                self.error(self.range(input, rest), "this string has a bad escape or a raw control character"),
-            )),
+            _ => Err(stop(self.error(range, "this string has a bad escape or a raw control character"))),
         }
     }
 
     fn member(&self, input: &'s str) -> Parsed<'s, (Key, Node)> {
-        if !input.starts_with('"') {
-            return Err(self.not_json(input, "a key in double quotes"));
-        }
-        let (rest, name) = self.json_string(input)?;
-        let key = Key { name, range: self.range(input, rest) };
-        let rest = blank(rest);
-        let (rest, node) =
-            self.json(rest.strip_prefix(':').ok_or_else(|| self.not_json(rest, "`:` after the key"))?)?;
-        Ok((rest, (key, node)))
+        let name = self.or_not_json(|input| self.json_string(input), "a key in double quotes");
+        let key = self.ranged(name).map(|(name, range)| Key { name, range });
+        let colon = (multispace0, self.or_not_json(char(':'), "`:` after the key"));
+        separated_pair(key, colon, |input| self.json(input)).parse(input)
     }
 
     fn json_items<T>(
         &self,
         opened: &'s str,
-        closer: char,
+        [opener, closer]: [char; 2],
+        wanted: &'static str,
         item: fn(&Self, &'s str) -> Parsed<'s, T>,
     ) -> Parsed<'s, Vec<T>> {
-        let (inside, mut input, mut items) = (self.deeper(opened)?, blank(&opened[1..]), Vec::new());
-        loop {
-            if let Some(rest) = input.strip_prefix(closer) {
-                return Ok((rest, items));
-            }
-            if !items.is_empty() {
-                let comma = input;
-                input =
-                    blank(comma.strip_prefix(',').ok_or_else(|| self.not_json(comma, &format!("`,` or `{closer}`")))?);
-                if input.starts_with(closer) {
-                    return Err(stop(self.error(self.next_token(comma), "JSON allows no comma after the last item")));
-                }
-            }
-            let (rest, next) = item(&inside, input)?;
-            items.push(next);
-            input = blank(rest);
-        }
+        let (input, _) = (char(opener), multispace0).parse(opened)?;
+        let inside = self.deeper(opened)?;
+        let comma = |comma| {
+            let last = refuse::<()>(|_| self.error(self.next_token(comma), "JSON allows no comma after the last item"));
+            (char(','), multispace0, opt(preceded(char(closer), last))).parse(comma)
+        };
+        let items = separated_list0(comma, preceded(not(char(closer)), |input| item(&inside, input)));
+        terminated(items, self.or_not_json(char(closer), wanted)).parse(input)
     }
 }
