@@ -1,13 +1,23 @@
 //! The modules that `terraform init` has downloaded.
 
+use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::files::{Files, join};
+use super::source::ModuleSource;
+use super::version::{Version, VersionConstraint};
 use crate::diagnostic::{Code, Diagnostic};
 
-#[derive(Default, Deserialize)]
+/// What Terraform and OpenTofu record for a source that names no registry.
+const DEFAULT_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+
+/// The records by their keys.
+#[derive(Default)]
+pub struct Installed(HashMap<String, Record>);
+
+#[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub struct Installed {
+struct Manifest {
     modules: Option<Vec<Record>>,
 }
 
@@ -26,31 +36,28 @@ impl Installed {
         let Some(source) = files.read_if_present(&join(data_folder, "modules/modules.json"))? else {
             return Ok(Self::default());
         };
-        serde_json::from_str(&source.text).map_err(|error| {
+        let manifest: Manifest = serde_json::from_str(&source.text).map_err(|error| {
             Diagnostic::error(Code::Unreadable, format!("cannot read {}: {error}", source.name))
                 .hint("run `terraform init` to write it anew")
-        })
+        })?;
+        Ok(Self(manifest.modules.into_iter().flatten().map(|record| (record.key.clone(), record)).collect()))
     }
 
-    /// Where the module for a call is, unless what was installed is plainly no longer what it asks for.
+    /// Where the module for a call is, if what was installed is still what it asks for.
     pub fn folder(&self, key: &str, source: &str, version: Option<&str>) -> Option<String> {
-        let record = self.modules.iter().flatten().find(|record| record.key == key)?;
-        let pinned = version.map(|version| version.trim_start_matches(['=', ' ', 'v']).trim_end());
-        let pinned = pinned.filter(|version| {
-            version.split('.').map(str::parse::<u64>).filter(Result::is_ok).count() == 3 && !version.contains(',')
-        });
-        let is_recorded = |word: &str| words(&record.source).any(|recorded| recorded.eq_ignore_ascii_case(word));
-        // The shorthands for storage buckets are rewritten beyond recognition.
-        let is_bucket = record.source.starts_with("s3::") || record.source.starts_with("gcs::");
-        let is_current = (is_bucket || words(source).all(is_recorded))
-            && pinned.is_none_or(|pinned| record.version.trim_start_matches('v') == pinned);
+        let record = self.0.get(key)?;
+        let is_allowed = |constraint| Some(VersionConstraint::parse(constraint)?.allows(&Version::parse(&record.version)?));
+        let is_current = is_same(ModuleSource::parse(source)?, ModuleSource::parse(&record.source)?)
+            && version.is_none_or(|constraint| is_allowed(constraint) == Some(true));
         is_current.then(|| join(if record.dir.starts_with('/') { "/" } else { "." }, &record.dir))
     }
 }
 
-/// Terraform records a source with a host, a scheme or `.git` added, or its query escaped or reordered.
-/// Every word survives that, while a new name or `ref` brings a new word.
-fn words(source: &str) -> impl Iterator<Item = &str> {
-    let pieces = source.split("%2F").flat_map(|piece| piece.split(['/', ':', '?', '&', '=', '@']));
-    pieces.map(|word| word.trim_end_matches(".git")).filter(|word| !matches!(*word, "" | "."))
+fn is_same(mut wanted: ModuleSource, mut recorded: ModuleSource) -> bool {
+    for source in [&mut wanted, &mut recorded] {
+        if let ModuleSource::Registry { host, .. } = source {
+            host.take_if(|host| DEFAULT_REGISTRIES.contains(&host.as_str()));
+        }
+    }
+    wanted == recorded
 }

@@ -9,8 +9,10 @@ use crate::shape::Shape;
 
 pub const GRAMMAR: &str = include_str!("grammar.txt");
 
+static SECTIONS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| sections(GRAMMAR));
+
 /// Each section's lines, repeated by their weights.
-static SECTIONS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+pub fn sections(grammar: &'static str) -> HashMap<&'static str, Vec<&'static str>> {
     let section = |block: &'static str| {
         let (title, lines) = block.split_once('\n').expect("a section has lines");
         let weighted = |line: &'static str| {
@@ -19,8 +21,8 @@ static SECTIONS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
         };
         (title.trim_matches(['[', ']']), lines.lines().flat_map(weighted).collect())
     };
-    GRAMMAR.split("\n\n").skip(1).map(section).collect()
-});
+    grammar.split("\n\n").skip(1).map(section).collect()
+}
 
 pub struct Expression {
     pub text: String,

@@ -1,5 +1,6 @@
-//! Compares tfsh with a real Terraform on random expressions. See `docs/differential.md`.
+//! Compares tfsh with a real Terraform on random expressions or folders. See `docs/differential.md`.
 
+mod configuration;
 mod console;
 mod generate;
 mod listed;
@@ -10,14 +11,19 @@ use std::collections::BTreeMap;
 use std::process::ExitCode;
 use std::sync::Mutex;
 
+use configuration::{Run, Task};
 use console::Console;
 use verdict::{Pair, Verdict};
 
 const BATCH: usize = 400;
-const USAGE: &str = "usage: cargo test --test differential -- TERRAFORM SEED COUNT";
+const USAGE: &str = "usage: cargo test --test differential -- TERRAFORM SEED COUNT
+       cargo test --test differential -- (folders | record | shrink) TERRAFORM SEED [FIRST..]END";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let Some((run, numbers)) = read_folder_arguments(&arguments) {
+        return if run.folders(numbers) { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    }
     let Some((pair, seed, count)) = read_arguments(&arguments) else {
         eprintln!("{USAGE}");
         return ExitCode::FAILURE;
@@ -50,6 +56,16 @@ fn read_arguments(arguments: &[String]) -> Option<(Pair, u64, usize)> {
     let terraform = Console { program: std::fs::canonicalize(terraform).ok()? };
     let tfsh = Console { program: env!("CARGO_BIN_EXE_tfsh").into() };
     Some((Pair { terraform, tfsh }, seed.parse().ok()?, count.parse().ok()?))
+}
+
+fn read_folder_arguments(arguments: &[String]) -> Option<(Run, std::ops::Range<u64>)> {
+    let [task, terraform, seed, numbers] = arguments else { return None };
+    let tasks = [("folders", Task::Compare), ("record", Task::Record), ("shrink", Task::Shrink)];
+    let task = tasks.into_iter().find(|(name, _)| name == task)?.1;
+    let (first, end) = numbers.split_once("..").unwrap_or(("0", numbers));
+    let tfsh = std::env::var_os("TFSH").map_or(env!("CARGO_BIN_EXE_tfsh").into(), Into::into);
+    let run = Run::new(std::fs::canonicalize(terraform).ok()?, tfsh, seed.parse().ok()?, task);
+    Some((run, first.parse().ok()?..end.parse().ok()?))
 }
 
 /// Every function that this Terraform lists must be in the grammar.
