@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::overrides::override_body;
 use super::variable::{Remarks, Variable};
 use super::{Address, Category, layouts};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
@@ -95,31 +96,6 @@ impl Declaration {
             Self::Resource(repeatable) | Self::Module(repeatable) => repeatable.span.clone(),
         }
     }
-}
-
-/// Arguments replace one by one, and nested blocks kind by kind, except that `lifecycle` merges.
-pub(super) fn override_body(base: &mut Body, later: &Body) -> Result<(), Diagnostic> {
-    if let Some(argument) = later.argument("depends_on") {
-        return Err(
-            Diagnostic::error(Code::Override, "an override file cannot change `depends_on`").at(argument.name_span())
-        );
-    }
-    base.arguments.retain(|argument| later.argument(&argument.name).is_none());
-    base.arguments.extend(later.arguments.iter().cloned());
-    base.blocks.retain(|block| {
-        block.kind == "lifecycle" || !later.blocks.iter().any(|new| new.generated_kind() == block.generated_kind())
-    });
-    for block in &later.blocks {
-        if matches!(block.kind.as_str(), "validation" | "precondition" | "postcondition") {
-            return Err(Diagnostic::error(Code::Override, format!("an override file cannot hold a `{}`", block.kind))
-                .at(block.header.clone()));
-        }
-        match base.blocks.iter_mut().find(|earlier| earlier.kind == "lifecycle" && block.kind == "lifecycle") {
-            Some(lifecycle) => override_body(&mut lifecycle.body, &block.body)?,
-            None => base.blocks.push(block.clone()),
-        }
-    }
-    Ok(())
 }
 
 impl Condition {

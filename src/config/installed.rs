@@ -46,7 +46,8 @@ impl Installed {
     /// Where the module for a call is, if what was installed is still what it asks for.
     pub fn folder(&self, key: &str, source: &str, version: Option<&str>) -> Option<String> {
         let record = self.0.get(key)?;
-        let is_allowed = |constraint| Some(VersionConstraint::parse(constraint)?.allows(&Version::parse(&record.version)?));
+        let is_allowed =
+            |constraint| Some(VersionConstraint::parse(constraint)?.allows(&Version::parse(&record.version)?));
         let is_current = is_same(ModuleSource::parse(source)?, ModuleSource::parse(&record.source)?)
             && version.is_none_or(|constraint| is_allowed(constraint) == Some(true));
         is_current.then(|| join(if record.dir.starts_with('/') { "/" } else { "." }, &record.dir))

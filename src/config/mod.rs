@@ -1,6 +1,7 @@
 //! A folder to declarations: its files, variable values and child modules.
 
 mod address;
+mod backend_record;
 mod configuration;
 mod declaration;
 mod environment;
@@ -9,12 +10,18 @@ mod given;
 mod installed;
 pub mod layouts;
 mod module;
+#[allow(dead_code, unused_imports)]
+pub mod moves;
+mod overrides;
 mod path;
 mod settings;
+pub mod source;
 mod suspect;
 mod variable;
+pub mod version;
 
 pub use address::{Address, Category, Key, locals_in};
+pub use backend_record::backend_in_use;
 pub use configuration::Configuration;
 pub use declaration::{Condition, Declaration, Output, Repeatable, Repetition};
 pub use environment::EnvironmentVariables;

@@ -13,9 +13,18 @@ const ESCAPED_IN_QUERY: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').
 pub enum ModuleSource {
     Local(String),
     /// `package` is `namespace/name/system`.
-    Registry { host: Option<String>, package: String, subfolder: String },
+    Registry {
+        host: Option<String>,
+        package: String,
+        subfolder: String,
+    },
     /// `method` is what comes before `::`.
-    Remote { method: Option<String>, url: String, query: String, subfolder: String },
+    Remote {
+        method: Option<String>,
+        url: String,
+        query: String,
+        subfolder: String,
+    },
 }
 
 impl ModuleSource {
@@ -26,7 +35,8 @@ impl ModuleSource {
         }
         let (path, query) = text.split_once('?').map_or((text, None), |(path, query)| (path, Some(query)));
         let after_scheme = path.find("://").map_or(0, |position| position + "://".len());
-        let (package, subfolder) = path.split_at(path[after_scheme..].find("//").map_or(path.len(), |at| after_scheme + at));
+        let (package, subfolder) =
+            path.split_at(path[after_scheme..].find("//").map_or(path.len(), |at| after_scheme + at));
         let subfolder = subfolder.strip_prefix("//").filter(|path| !path.is_empty());
         let subfolder = subfolder.map(|path| join(".", path)).unwrap_or_default();
         if subfolder.starts_with("../") {
@@ -39,10 +49,13 @@ impl ModuleSource {
     fn in_registry(package: &str, subfolder: &str) -> Option<Self> {
         let (host, namespace, name, system) = match package.split('/').collect::<Vec<_>>()[..] {
             [namespace, name, system] => (None, namespace, name, system),
-            [host, namespace, name, system] => (Some(host.trim_end_matches(":443").to_lowercase()), namespace, name, system),
+            [host, namespace, name, system] => {
+                (Some(host.trim_end_matches(":443").to_lowercase()), namespace, name, system)
+            }
             _ => return None,
         };
-        let is_word = |word: &str, allowed: fn(char) -> bool| (1..=64).contains(&word.len()) && word.chars().all(allowed);
+        let is_word =
+            |word: &str, allowed: fn(char) -> bool| (1..=64).contains(&word.len()) && word.chars().all(allowed);
         let is_name = |name: &str| {
             is_word(name, |c| c.is_ascii_alphanumeric() || "-_".contains(c)) && name.trim_matches(['-', '_']) == name
         };
@@ -108,7 +121,12 @@ fn expand_shorthand(address: &str) -> Option<(Option<&'static str>, String, &str
             (Some("gcs"), format!("https://www.googleapis.com/storage/{}", path.split_once('/')?.1), "")
         }
         _ => {
-            let url = match host.strip_suffix(".amazonaws.com").filter(|_| address != host)?.split('.').collect::<Vec<_>>()[..] {
+            let url = match host
+                .strip_suffix(".amazonaws.com")
+                .filter(|_| address != host)?
+                .split('.')
+                .collect::<Vec<_>>()[..]
+            {
                 [region] => format!("https://{region}.amazonaws.com/{path}"),
                 [bucket, region] => format!("https://{region}.amazonaws.com/{bucket}/{path}"),
                 [bucket, "s3", region] => format!("https://s3.{region}.amazonaws.com/{bucket}/{path}"),

@@ -20,9 +20,11 @@ impl Version {
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.strip_prefix('v').unwrap_or(text);
         let (text, build) = text.split_once('+').unwrap_or((text, "0"));
-        let (numbers, label) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
+        let (numbers, label) =
+            text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
         let label = label.strip_prefix('-').filter(|rest| !rest.is_empty()).unwrap_or(label);
-        let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-~".contains(c));
+        let is_word =
+            |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-~".contains(c));
         let words: Vec<&str> = if label.is_empty() { Vec::new() } else { label.split('.').collect() };
         let part = |word: &&str| word.parse().map_or_else(|_| Part::Word((*word).to_owned()), Part::Number);
         words.iter().copied().chain(build.split('.')).all(is_word).then_some(Self {
@@ -62,7 +64,8 @@ pub struct VersionConstraint(Vec<(&'static str, Version)>);
 impl VersionConstraint {
     pub fn parse(text: &str) -> Option<Self> {
         let bound = |text: &str| {
-            let (operator, version) = OPERATORS.iter().find_map(|sign| Some((*sign, text.trim().strip_prefix(sign)?)))?;
+            let (operator, version) =
+                OPERATORS.iter().find_map(|sign| Some((*sign, text.trim().strip_prefix(sign)?)))?;
             Some((operator, Version::parse(version.trim_start())?))
         };
         text.split(',').map(bound).collect::<Option<_>>().map(Self)

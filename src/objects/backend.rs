@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::state::State;
 use super::{Objects, Schema, Stored};
-use crate::config::{Address, Backend, Configuration, Files, FullAddress, Key, ModulePath, join};
+use crate::config::{Address, Backend, Configuration, Files, FullAddress, Key, ModulePath, backend_in_use, join};
 use crate::diagnostic::{Code, Diagnostic, Warnings};
 use crate::value::Text;
 
@@ -17,18 +17,23 @@ pub enum StateLocation {
     Local(String),
     /// The name of any other backend.
     Remote(Text),
+    /// Why the record of the backend cannot be read.
+    Unreadable(String),
 }
 
 impl StateLocation {
     pub fn of(configuration: &Configuration, named: Option<&str>) -> Self {
         let workspace = &configuration.workspace;
-        match (named, &configuration.root.settings.backend) {
-            (Some(name), _) => Self::Named(name.to_owned()),
-            (None, Backend::Remote(name)) => Self::Remote(name.clone()),
-            (None, Backend::Local { path, .. }) if workspace == "default" => {
+        if let Some(name) = named.filter(|name| !name.is_empty()) {
+            return Self::Named(name.to_owned());
+        }
+        match backend_in_use(configuration) {
+            Err(error) => Self::Unreadable(error),
+            Ok(Backend::Remote(name)) => Self::Remote(name),
+            Ok(Backend::Local { path, .. }) if workspace == "default" => {
                 Self::Local(path.as_deref().unwrap_or("terraform.tfstate").to_owned())
             }
-            (None, Backend::Local { workspace_dir, .. }) => {
+            Ok(Backend::Local { workspace_dir, .. }) => {
                 let workspaces = workspace_dir.as_deref().unwrap_or("terraform.tfstate.d");
                 Self::Local(join(workspaces, &format!("{workspace}/terraform.tfstate")))
             }
@@ -55,6 +60,9 @@ impl StoredState {
     fn read(&self) -> Result<State, Diagnostic> {
         let name = match &self.location {
             StateLocation::Remote(_) => return Ok(State::empty()),
+            StateLocation::Unreadable(cause) => {
+                return Err(Diagnostic::error(Code::State, cause.clone()).hint("run `terraform init`, or pass -state"));
+            }
             StateLocation::Local(name) => {
                 return self.files.read_if_present(name)?.map_or_else(|| Ok(State::empty()), State::index);
             }

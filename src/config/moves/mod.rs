@@ -57,7 +57,11 @@ impl Moves {
         for statement in order.into_iter().map(|position| &self.statements[position]) {
             for home in objects.paths(&statement.home()) {
                 let [from, to] = statement.ends(&home);
-                if statement.is_of_modules() { objects.move_modules(&from, &to) } else { objects.move_resource(&from, &to) }
+                if statement.is_of_modules() {
+                    objects.move_modules(&from, &to)
+                } else {
+                    objects.move_resource(&from, &to)
+                }
             }
         }
         let mut destinations = existing.to_vec();
@@ -70,7 +74,9 @@ impl Moves {
     /// A resource that gains `count` keeps its one instance as the first, and one that loses it keeps the first.
     fn implied_key(&self, instance: &FullAddress) -> Option<Key> {
         let calls: Vec<Text> = instance.module.0.iter().map(|(name, _)| name.clone()).collect();
-        let Declaration::Resource(block) = self.modules.get(&calls)?.declarations.get(&instance.address)? else { return None };
+        let Declaration::Resource(block) = self.modules.get(&calls)?.declarations.get(&instance.address)? else {
+            return None;
+        };
         match (&block.repetition, &instance.key) {
             (Repetition::Count(_), Key::Single) => Some(Key::Index(0)),
             (Repetition::Once, Key::Index(0)) => Some(Key::Single),
@@ -81,7 +87,9 @@ impl Moves {
     /// Nothing is implied for a resource that any `moved` block names.
     fn mentioned_resources(&self) -> Tree {
         let mut mentioned = Tree::default();
-        for (position, statement) in self.statements.iter().enumerate().filter(|(_, statement)| !statement.is_of_modules()) {
+        for (position, statement) in
+            self.statements.iter().enumerate().filter(|(_, statement)| !statement.is_of_modules())
+        {
             for end in statement.ends(&statement.home()) {
                 mentioned.insert(&end[..end.len() - usize::from(!statement.is_whole())], position);
             }

@@ -59,9 +59,12 @@ impl Move {
 
 fn end(formula: &Formula) -> Result<FullAddress, Diagnostic> {
     match formula.expr.as_reference().and_then(FullAddress::of_reference) {
-        Some((end, [])) if matches!(end.address.category, Category::Resource | Category::Data | Category::Module) => Ok(end),
+        Some((end, [])) if matches!(end.address.category, Category::Resource | Category::Data | Category::Module) => {
+            Ok(end)
+        }
         _ => {
-            let error = Diagnostic::error(Code::Address, "a `moved` block needs the address of a resource or a module here");
+            let error =
+                Diagnostic::error(Code::Address, "a `moved` block needs the address of a resource or a module here");
             Err(error.at(formula.span()).hint("one looks like `module.net` or `aws_subnet.app[0]`, with constant keys"))
         }
     }

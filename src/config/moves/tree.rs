@@ -38,7 +38,11 @@ impl Tree {
     pub fn paths(&self, pattern: &[Step]) -> Vec<Vec<Step>> {
         let Some((first, rest)) = pattern.split_first() else { return vec![Vec::new()] };
         let inside = |(step, branch): (&Step, &Tree)| {
-            branch.paths(rest).into_iter().map(|path| [step.clone()].into_iter().chain(path).collect()).collect::<Vec<_>>()
+            branch
+                .paths(rest)
+                .into_iter()
+                .map(|path| [step.clone()].into_iter().chain(path).collect())
+                .collect::<Vec<_>>()
         };
         self.matching(first).into_iter().flat_map(inside).collect()
     }
@@ -72,7 +76,8 @@ impl Tree {
     /// Gives back what it has no room for.
     fn admit(&mut self, newcomer: Tree) -> Tree {
         let is_resource = |step: &Step| matches!(step, Step::Name(name) if name.category != Category::Module);
-        let (is_occupied, mut refused) = (!self.items.is_empty() || self.branches.keys().any(is_resource), Tree::default());
+        let (is_occupied, mut refused) =
+            (!self.items.is_empty() || self.branches.keys().any(is_resource), Tree::default());
         if is_occupied { &mut refused } else { &mut *self }.items = newcomer.items;
         for (step, branch) in newcomer.branches {
             if is_resource(&step) {
@@ -88,7 +93,9 @@ impl Tree {
     fn matching(&self, step: &Step) -> Vec<(&Step, &Tree)> {
         match step {
             Step::Name(_) => self.branches.get_key_value(step).into_iter().collect(),
-            Step::Key(_) => [step, &Step::AnyKey].into_iter().filter_map(|key| self.branches.get_key_value(key)).collect(),
+            Step::Key(_) => {
+                [step, &Step::AnyKey].into_iter().filter_map(|key| self.branches.get_key_value(key)).collect()
+            }
             Step::AnyKey => self.branches.iter().collect(),
         }
     }

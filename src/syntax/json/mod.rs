@@ -28,6 +28,17 @@ pub fn json_argument_as_blocks(argument: &Argument, layout: &Layout) -> Result<V
     Ok(blocks)
 }
 
+/// The other way round, for a value that only looked as if it held a `dynamic` block.
+#[allow(dead_code)]
+pub fn json_block_as_argument(block: &Block) -> Option<Argument> {
+    let (source, name_range) = (&block.header.source, block.header.range);
+    let rest = source.text.get(name_range.end..block.end).filter(|_| source.name.ends_with(".json"))?;
+    let value = rest.trim_start().strip_prefix(':').filter(|_| block.labels.is_empty())?;
+    let node = text::parse(&source.span(Range::new(block.end - value.len(), block.end))).ok()?;
+    let value = Formula::new(Reader { source }.expr(&node, Strings::Templates), source);
+    Some(Argument { name: block.kind.clone(), name_range, value })
+}
+
 struct Reader<'a> {
     source: &'a Arc<Source>,
 }
@@ -52,9 +63,10 @@ impl Reader<'_> {
     fn body(&self, node: &Node, layout: &Layout) -> Result<Body, Diagnostic> {
         let mut body = Body::default();
         for (key, node) in self.members(node)?.into_iter().filter(|(key, _)| key.name != "//") {
-            let nested = || layout.other_blocks.filter(|_| has_dynamic_block(node));
-            if let Some(inner) = layout.named_block(&key.name).or_else(nested) {
+            if let Some(inner) = layout.named_block(&key.name) {
                 self.blocks(key, &[], node, inner, &mut body.blocks)?;
+            } else if let Some(blocks) = layout.other_blocks.and_then(|inner| self.likely_blocks(key, node, inner)) {
+                body.blocks.extend(blocks);
             } else {
                 let strings = layout.named_argument(&key.name).or(layout.other_arguments).unwrap_or(Strings::Literal);
                 let value = Formula::new(self.expr(node, strings), self.source);
@@ -63,6 +75,13 @@ impl Reader<'_> {
         }
         no_repeats(&body.arguments)?;
         Ok(body)
+    }
+
+    /// Each ends where the whole value does, so that a schema can still have it read as an argument.
+    fn likely_blocks(&self, key: &Key, node: &Node, layout: &Layout) -> Option<Vec<Block>> {
+        let mut blocks = Vec::new();
+        has_dynamic_block(node).then(|| self.blocks(key, &[], node, layout, &mut blocks))?.ok()?;
+        Some(blocks.into_iter().map(|block| Block { end: node.range.end, ..block }).collect())
     }
 
     fn blocks(
@@ -128,9 +147,9 @@ impl Reader<'_> {
 /// Without a schema, only a `dynamic` inside it shows that an object is a block.
 fn has_dynamic_block(node: &Node) -> bool {
     let is_dynamic = |node: &Node| {
-        let has_content =
-            |node: &Node| matches!(&node.kind, NodeKind::Object(all) if all.iter().any(|m| m.0.name == "content"));
-        matches!(&node.kind, NodeKind::Object(labels) if labels.iter().any(|(_, body)| has_content(body)))
+        let has =
+            |node: &Node, name| matches!(&node.kind, NodeKind::Object(all) if all.iter().any(|m| m.0.name == name));
+        matches!(&node.kind, NodeKind::Object(labels) if labels.iter().any(|(_, body)| has(body, "for_each") && has(body, "content")))
     };
     match &node.kind {
         NodeKind::Array(items) => items.iter().any(has_dynamic_block),

@@ -64,7 +64,8 @@ impl Author {
         if let Kind::Call(child) = kind {
             lines.insert("", format!("source = {}", source(module, FOLDERS[child])));
         }
-        let repetition = if matches!(kind, Kind::Variable | Kind::Local) { Repetition::Once } else { self.repetition(spot) };
+        let repetition =
+            if matches!(kind, Kind::Variable | Kind::Local) { Repetition::Once } else { self.repetition(spot) };
         let item = Item { number: self.design.numbers, name, kind, repetition, lines, overrides: Vec::new() };
         self.design.modules[module].items.push(item);
         spot
@@ -112,7 +113,8 @@ impl Author {
         let mut pieces = pattern.split('@');
         let mut text = pieces.next()?.to_owned();
         for piece in pieces {
-            let (hole, rest) = piece.split_at(piece.find(|c: char| !c.is_alphabetic() && c != '_').unwrap_or(piece.len()));
+            let (hole, rest) =
+                piece.split_at(piece.find(|c: char| !c.is_alphabetic() && c != '_').unwrap_or(piece.len()));
             text += &match (hole, SECTIONS.get(hole)) {
                 (_, Some(lines)) => {
                     let line = self.rng.choice(lines)?;
@@ -138,7 +140,8 @@ impl Author {
             Kind::Resource => hole.starts_with("resource") || hole == "matching",
             Kind::Call(_) => hole.starts_with("module"),
         };
-        let candidates: Vec<&Item> = self.design.modules[spot.module].items[..spot.position].iter().filter(fits).collect();
+        let candidates: Vec<&Item> =
+            self.design.modules[spot.module].items[..spot.position].iter().filter(fits).collect();
         self.rng.choice(candidates).map(|item| item.number)
     }
 }

@@ -104,7 +104,9 @@ impl Module {
             let item = self.items.iter().find(|item| item.number.to_string() == number)?;
             let index = match hole {
                 "resources" | "modules" => String::new(),
-                "matching" if !key.starts_with('0') && item.repetition.keys() == repetition.keys() => format!("[{key}]"),
+                "matching" if !key.starts_with('0') && item.repetition.keys() == repetition.keys() => {
+                    format!("[{key}]")
+                }
                 _ => item.repetition.keys()[0].to_owned(),
             };
             Some(format!("{}{index}{rest}", item.address()))
@@ -135,7 +137,8 @@ impl Module {
         main += &self.link(&self.other_blocks.join(";"), &Repetition::Once);
         overrides[0] += &self.link(&self.other_overrides.join(";"), &Repetition::Once);
         let [first, second] = overrides;
-        let files = [("main", main, self.is_json), ("a_override", first, self.has_json_overrides), ("override", second, false)];
+        let files =
+            [("main", main, self.is_json), ("a_override", first, self.has_json_overrides), ("override", second, false)];
         for (stem, text, is_json) in files.into_iter().filter(|(_, text, _)| !text.is_empty()) {
             folder.files.insert(format!("{path}{stem}.tf{}", if is_json { ".json" } else { "" }), parse(&text));
         }

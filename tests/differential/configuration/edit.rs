@@ -185,7 +185,11 @@ fn import(author: &mut Author, module: usize) -> Option<()> {
         0 => (String::new(), 0),
         _ => some_child(author, 0).map(|(instance, child)| (instance + ".", child))?,
     };
-    let spot = if author.rng.u8(..3) == 0 { pick(author, module, is_resource)? } else { author.declare(module, Kind::Resource) };
+    let spot = if author.rng.u8(..3) == 0 {
+        pick(author, module, is_resource)?
+    } else {
+        author.declare(module, Kind::Resource)
+    };
     let item = author.item(spot).clone();
     let (each, address) = match item.repetition {
         Repetition::Count(_) if author.rng.bool() => (r#"for_each = ["x"];"#, item.address() + "[each.key]"),

@@ -78,7 +78,8 @@ impl Run {
 
     fn judge(&self, number: u64) -> String {
         let folder = self.folder(number);
-        let accepts = |question: Question| matches!(question.ask_terraform(&self.terraform, &folder), Answer::Accepts(_));
+        let accepts =
+            |question: Question| matches!(question.ask_terraform(&self.terraform, &folder), Answer::Accepts(_));
         let can_be_planned = accepts(Question::CanBePlanned);
         let (verdict, questions): (_, &[_]) = match () {
             () if can_be_planned => (
@@ -90,7 +91,9 @@ impl Run {
             }
             () => ("invalid in both", &[Question::CanBePlanned, Question::IsValid]),
         };
-        if number.is_multiple_of(REAL_PLANS) && self.terraform.run(&folder, &["plan", "-no-color"]).succeeded != can_be_planned {
+        if number.is_multiple_of(REAL_PLANS)
+            && self.terraform.run(&folder, &["plan", "-no-color"]).succeeded != can_be_planned
+        {
             println!("MISMATCH {number}: Terraform's plan and its console disagree");
             return "MISMATCH".to_owned();
         }
@@ -117,7 +120,12 @@ impl Run {
         };
         let folder = if self.task == Task::Shrink { &shrink::shrink(folder.clone(), &shows_fault) } else { folder };
         let place = self.keep(number, folder, question);
-        println!("MISMATCH {number} {question:?}: terraform {}; tfsh {}\n  {}", theirs.gist(), ours.gist(), place.display());
+        println!(
+            "MISMATCH {number} {question:?}: terraform {}; tfsh {}\n  {}",
+            theirs.gist(),
+            ours.gist(),
+            place.display()
+        );
         Some("MISMATCH".to_owned())
     }
 

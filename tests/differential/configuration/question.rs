@@ -68,7 +68,9 @@ impl Question {
             _ if !succeeded => Answer::Refuses(errors),
             Self::IsValid | Self::CanBePlanned => Answer::Accepts(String::new()),
             // Terraform's warnings come before the value.
-            _ => Answer::Accepts(without_times(output.rsplit_once("\n{\n").map_or(output.strip_prefix("{\n").unwrap_or(""), |(_, value)| value))),
+            _ => Answer::Accepts(without_times(
+                output.rsplit_once("\n{\n").map_or(output.strip_prefix("{\n").unwrap_or(""), |(_, value)| value),
+            )),
         }
     }
 }
