@@ -4,6 +4,7 @@ use super::trace::Purpose;
 use super::watch::{Part, Watched};
 use super::{Evaluated, Evaluator};
 use crate::diagnostic::{Code, Diagnostic, Range, plural};
+use crate::limits;
 use crate::syntax::{Access, AccessKind, Expr, Reference};
 use crate::value::text::excerpt;
 use crate::value::{Marks, Text, Type, Value, same_key};
@@ -113,8 +114,11 @@ impl Evaluator<'_> {
         if self.is_tentative || self.is_secret || !marks.is_empty() {
             return error;
         }
-        let ty = owner.ty();
-        let keys = owner.entries().unwrap_or_default().iter().map(|(key, _)| key.as_str());
+        let (ty, entries) = (owner.ty(), owner.entries().unwrap_or_default());
+        if !limits::afford_hint(entries.len() + ty.attributes().len()) {
+            return error;
+        }
+        let keys = entries.iter().map(|(key, _)| key.as_str());
         error.suggest("", key, keys.chain(ty.attributes().iter().map(|attribute| attribute.name.as_str())))
     }
 

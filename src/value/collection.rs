@@ -6,6 +6,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use super::contents::{Contents, Tally};
+use super::convert::Remembered;
 use super::{Text, Type, Value, set_order};
 use crate::limits::Limit;
 
@@ -15,6 +16,7 @@ pub struct Collection<T> {
     pub(super) contents: Contents,
     /// Set from the start for a list, set or map; worked out on first use for a tuple or object.
     pub(super) ty: OnceCell<Type>,
+    pub(super) remembered: OnceCell<Box<Remembered>>,
 }
 
 pub type Sequence = Collection<Value>;
@@ -32,7 +34,7 @@ impl<T> Deref for Collection<T> {
 impl<T> Collection<T> {
     #[inline(always)]
     fn tallied(items: Vec<T>, tally: &Tally, ty: OnceCell<Type>) -> Rc<Self> {
-        Rc::new(Self { items: items.into(), contents: tally.contents(ty.get()), ty })
+        Rc::new(Self { items: items.into(), contents: tally.contents(ty.get()), ty, remembered: OnceCell::new() })
     }
 }
 

@@ -1,6 +1,8 @@
 //! The defaults of `optional(T, default)` attributes, filled in from the outside in.
 
-use super::convert::{Converter, convert};
+use std::convert::Infallible;
+
+use super::convert::{Converter, Pass, convert};
 use super::unify::{Reach, unify};
 use super::{Presence, Step, Text, Type, Value};
 
@@ -10,6 +12,13 @@ impl Converter<'_> {
         if !constraint.has_defaults() {
             return value.clone();
         }
+        let Ok(filled) = self.remembering(Pass::FillDefaults, value, constraint, |this| {
+            Ok::<_, Infallible>(this.fill_afresh(value, constraint))
+        });
+        filled
+    }
+
+    fn fill_afresh(&mut self, value: &Value, constraint: &Type) -> Value {
         let filled = match value {
             Value::Marked(marked) => {
                 let filled = self.under_marks(marked, |converter| converter.fill_defaults(&marked.value, constraint));

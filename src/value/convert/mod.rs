@@ -1,10 +1,12 @@
 //! The one set of conversion rules.
 
 mod error;
+mod remembered;
 
 use std::rc::Rc;
 
 pub use error::{Mismatch, Problem};
+pub(super) use remembered::{Pass, Remembered};
 
 use super::unify::{Reach, converts, element_for, unify};
 use super::{Attribute, Facts, Number, NumberError, Path, Step, Text, Type, Unknown, Value};
@@ -127,13 +129,17 @@ impl<'a> Converter<'a> {
                 _ => return Err(refuse(Problem::Spelling)),
             },
             (Value::List(_) | Value::Set(_) | Value::Tuple(_), Type::List(element) | Type::Set(element))
-            | (Value::Map(_) | Value::Object(_), Type::Map(element)) => self.collection(value, to, element)?,
+            | (Value::Map(_) | Value::Object(_), Type::Map(element)) => {
+                self.remembering(Pass::Convert, value, to, |this| this.collection(value, to, element))?
+            }
             (Value::Tuple(items), Type::Tuple(wanted)) if items.len() == wanted.len() => {
                 let pairs = items.iter().zip(wanted.iter()).enumerate();
                 let items = pairs.map(|(at, (item, ty))| self.element(&|| Step::Index(at), item, ty));
                 Value::tuple(items.collect::<Converted<Vec<_>>>()?)
             }
-            (Value::Map(_) | Value::Object(_), Type::Object(wanted)) => self.object(value, to, wanted)?,
+            (Value::Map(_) | Value::Object(_), Type::Object(wanted)) => {
+                self.remembering(Pass::Convert, value, to, |this| this.object(value, to, wanted))?
+            }
             _ => return Err(refuse(Problem::Kind)),
         };
         let changed_kind = std::mem::discriminant(value) != std::mem::discriminant(&converted);
