@@ -4,6 +4,7 @@ use super::frame::Frame;
 use super::instance::{Finding, FindingKind};
 use crate::config::{Address, Condition};
 use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::syntax::Formula;
 use crate::value::convert::convert;
 use crate::value::{Type, Value};
 
@@ -29,18 +30,27 @@ pub fn enforce(
 /// The condition's message, if it is false.
 pub fn complaint(frame: &Frame, Condition { test, message }: &Condition) -> Result<Option<String>, Errors> {
     let (verdict, text) = (frame.evaluate(test)?, frame.evaluate(message)?);
-    if verdict.is_null() {
-        return Err(frame
-            .located(Diagnostic::error(Code::Null, "a condition needs a bool, but this is null").at(test.span()))
-            .into());
-    }
-    let verdict = convert(&verdict, &Type::Bool)
-        .map_err(|mismatch| frame.located(mismatch.report("a condition", Some(test.span()))))?;
-    if verdict.bare().as_bool() != Some(false) {
+    let refuse_null = |value: &Value, formula: &Formula, need: &str| match value.is_null() {
+        true => {
+            Err(frame.located(Diagnostic::error(Code::Null, format!("{need}, but this is null")).at(formula.span())))
+        }
+        false => Ok(()),
+    };
+    refuse_null(&verdict, test, "a condition needs a bool")?;
+    let is_false = verdict.is_known() && {
+        let verdict = convert(&verdict, &Type::Bool)
+            .map_err(|mismatch| frame.located(mismatch.report("a condition", Some(test.span()))))?;
+        verdict.bare().as_bool() == Some(false)
+    };
+    // A variable's validation minds its message only when it needs it.
+    if !is_false && frame.validated.is_some() {
         return Ok(None);
     }
     let text =
         convert(&text, &Type::String).map_err(|mismatch| mismatch.report("`error_message`", Some(message.span())))?;
+    if !is_false {
+        return Ok(refuse_null(&text, message, "`error_message` needs a string").map(|()| None)?);
+    }
     Ok(Some(match text {
         Value::String(text) => text.trim().to_owned(),
         Value::Marked(_) => "(the message is not shown, as it holds a sensitive value)".to_owned(),

@@ -1,6 +1,7 @@
 //! The values and functions that nothing declares.
 
 use super::Evaluation;
+use super::inputs::Mode;
 use super::instance::{Each, Instance};
 use super::provenance::due_to;
 use crate::config::{BUILT_IN_PROVIDER, Module};
@@ -32,6 +33,7 @@ pub fn value(
         ("path", "module") => Value::string(instance.module().folder.as_str()),
         ("path", "root") => Value::string("."),
         ("path", "cwd") => Value::string(with_slashes(&configuration.files.started_in)),
+        ("terraform", "workspace") if evaluation.inputs.mode == Mode::Init => Value::dynamic(),
         ("terraform", "workspace") => Value::string(configuration.workspace.as_str()),
         ("terraform", "applying") => {
             let describe = || ("terraform.applying".to_owned(), Reason::Applying);
@@ -103,6 +105,9 @@ pub fn function(
         ("plantimestamp", _) if is_console_entry => {
             Diagnostic::error(Code::NotAllowedHere, "`plantimestamp` works only in a configuration")
                 .hint("put it in a local, and use -plan")
+        }
+        ("plantimestamp", _) if matches!(evaluation.inputs.mode, Mode::Validate | Mode::Init) => {
+            return Ok(Callee::Foreign);
         }
         (_, Some(function)) => return Ok(Callee::BuiltIn(function)),
         _ if span().public_text().is_none() => {

@@ -95,7 +95,9 @@ impl<'a> Frame<'a> {
             Declaration::Variable(_) if let Some((_, own)) = self.validated.filter(|own| *own.0 == address.name) => {
                 return Ok((own.clone(), taken));
             }
-            Declaration::Module(call) => return lookup::module_call(self.evaluation, self.instance, call, reference),
+            Declaration::Module(call) if matches!(self.evaluation.inputs.mode, Mode::State | Mode::Plan) => {
+                return lookup::module_call(self.evaluation, self.instance, call, reference);
+            }
             Declaration::Resource(block) => {
                 let schema = self.evaluation.schema(block, &module)?;
                 lookup::check_resource_reference(block, schema.as_deref(), reference, taken, root)
@@ -144,7 +146,7 @@ impl Scope for Frame<'_> {
     fn environment(&self) -> Environment<'_> {
         let inputs = &self.evaluation.inputs;
         let files = &inputs.configuration.files;
-        let is_planning = inputs.mode == Mode::Plan;
+        let is_planning = inputs.mode != Mode::State;
         Environment { host: &*files.host, folder: &files.base, is_planning, planned_at: inputs.planned_at }
     }
 

@@ -15,6 +15,11 @@ pub enum Mode {
     State,
     /// Resources follow the configuration.
     Plan,
+    /// As in `terraform validate`: variables, resources and module calls are unknown, but for their shapes.
+    #[allow(dead_code)]
+    Validate,
+    /// As in `terraform init`: only `const` variables, locals and paths are known.
+    Init,
 }
 
 /// Values for root variables, not yet converted, and where each was written.

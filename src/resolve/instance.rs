@@ -100,6 +100,11 @@ impl Each {
         self.key == Key::Single && (self.index.is_some() || self.entry.is_some())
     }
 
+    /// An instance whose key and value are unknown.
+    pub fn unknown(repetition: &Repetition) -> Each {
+        Each { is_stand_in: false, ..Self::stand_in(repetition) }
+    }
+
     pub fn stand_in(repetition: &Repetition) -> Each {
         Each {
             key: Key::Single,

@@ -15,6 +15,7 @@ mod outputs;
 mod place;
 mod provenance;
 mod resource;
+pub mod shapes;
 mod sources;
 mod targets;
 mod undeclared;
@@ -115,6 +116,9 @@ impl Evaluation {
     ) -> Result<Value, Errors> {
         let computed = self.memo.get_or_compute(&instance.values, instance, address, || {
             let frame = Frame::new(self, instance);
+            if let Some(shape) = shapes::of(&frame, declaration)? {
+                return Ok(Computed::Value(shape));
+            }
             let value = match declaration {
                 Declaration::Local(formula) => {
                     chain::resolve_from_far_end(self, instance, formula)?;

@@ -2,12 +2,17 @@
 
 use std::rc::Rc;
 
+use super::Evaluation;
 use super::frame::Frame;
+use super::graph::Dependency;
+use super::inputs::Mode;
+use super::instance::{Each, Instance};
 use crate::config::{Module, Repeatable, join};
-use crate::diagnostic::{Code, Diagnostic, Errors};
-use crate::syntax::Expr;
+use crate::diagnostic::{Code, Diagnostic, Errors, Span};
+use crate::syntax::{Expr, Formula};
+use crate::value::convert::convert;
 use crate::value::text::quoted;
-use crate::value::{Text, Value};
+use crate::value::{Text, Type, Value};
 
 /// The module that a call names, once its arguments are seen to fit. `None` if it is not installed.
 pub fn child_module(frame: &Frame, call: &Repeatable) -> Result<Option<Rc<Module>>, Errors> {
@@ -59,27 +64,42 @@ pub fn child_module(frame: &Frame, call: &Repeatable) -> Result<Option<Rc<Module
     Ok(Some(module))
 }
 
+/// `None` if it is absent, or a null `version`.
 fn text_setting(frame: &Frame, call: &Repeatable, name: &str) -> Result<Option<Text>, Errors> {
     let Some(formula) = call.meta.formula(name) else { return Ok(None) };
-    let module = frame.instance.module();
-    let variables = formula.expr.references().into_iter().filter(|reference| reference.root == "var");
-    if let Some(variable) = variables.filter_map(|found| module.variable(found.part(0)?)).find(|found| !found.is_const)
-    {
-        let error = Diagnostic::error(
-            Code::ModuleSource,
-            format!("`{name}` can use var.{} only if it is const", variable.name),
-        );
-        return Err(error.at(formula.span()).hint("declare it with `const = true`").into());
+    let refuse = |span: Span, summary: String| Diagnostic::error(Code::ModuleSource, summary).at(span);
+    let references = formula.expr.references();
+    if let Some(found) = references.iter().find(|found| !matches!(found.root, "var" | "local" | "path")) {
+        let summary = format!("`{name}` can refer only to const variables, locals and paths");
+        return Err(refuse(formula.source.span(found.range(1)), summary).into());
     }
-    match frame.evaluate(formula)? {
+    let value = if references.is_empty() { frame.evaluate(formula)? } else { as_in_init(frame, formula)? };
+    match convert(&value, &Type::String).unwrap_or(value) {
         Value::String(text) => Ok(Some(text)),
+        Value::Null(_) if name == "version" => Ok(None),
+        other if !other.is_known() => {
+            let error = refuse(formula.span(), format!("`{name}` is needed before a plan, when this is unknown"));
+            Err(error.hint("each variable that it depends on needs `const = true`, and a value").into())
+        }
         other => {
-            let found = if other.is_known() && !other.is_marked() { other.phrase() } else { other.brief() };
-            Err(Diagnostic::error(Code::ModuleSource, format!("`{name}` needs a known string, but this is {found}"))
-                .at(formula.span())
-                .into())
+            let found = if other.is_marked() { other.brief() } else { other.phrase() };
+            Err(refuse(formula.span(), format!("`{name}` needs a string, but this is {found}")).into())
         }
     }
+}
+
+/// A formula's value to `terraform init`, which knows less than the frame does.
+fn as_in_init(frame: &Frame, formula: &Formula) -> Result<Value, Errors> {
+    fn counterpart(early: &Evaluation, instance: &Instance, kept: &mut Vec<Rc<Instance>>) -> Rc<Instance> {
+        let Some((caller, parent)) = instance.caller.as_ref().zip(instance.parent()) else { return early.root.clone() };
+        let parent = counterpart(early, &parent, kept);
+        kept.push(parent.clone());
+        parent.child(&caller.call, &instance.module(), Each::unknown(&caller.call.repetition))
+    }
+    // What the other evaluation reads is not recorded in this one.
+    frame.evaluation.memo.depend_on(Dependency::Anything);
+    let (early, mut ancestors) = (frame.evaluation.with(|inputs| inputs.mode = Mode::Init), Vec::new());
+    Frame::new(&early, &counterpart(&early, frame.instance, &mut ancestors)).evaluate(formula)
 }
 
 /// Whether it is a reference with at least one step. A bare word may be a secret that lacks its quotes.

@@ -79,7 +79,7 @@ pub fn converted(evaluation: &Evaluation, instance: &Instance, variable: &Variab
     Ok(value.filter(|_| !is_stand_in).unwrap_or_else(|| unset(evaluation, instance, variable)))
 }
 
-fn unset(evaluation: &Evaluation, instance: &Instance, variable: &Variable) -> Value {
+pub(super) fn unset(evaluation: &Evaluation, instance: &Instance, variable: &Variable) -> Value {
     let mut unknown = Value::unknown(variable.constraint().without_optional());
     if evaluation.inputs.records_terms {
         unknown = unknown.defined_as(&Value::source(name(instance, variable)).converted_term(variable.constraint()));

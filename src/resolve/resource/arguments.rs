@@ -7,6 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Errors, Span, plural};
 use crate::limits;
 use crate::objects::{Field, Nested, Nesting, Schema};
 use crate::resolve::frame::Frame;
+use crate::resolve::inputs::Mode;
 use crate::resolve::provenance::convert_declared;
 use crate::syntax::{Argument, Block, Body, Layout, json_argument_as_blocks};
 use crate::value::convert::convert;
@@ -24,6 +25,8 @@ struct Site<'a> {
     body: &'a Body,
     path: &'a str,
     header: &'a Span,
+    /// The body is that of a `dynamic` block over an unknown, so its names are checked and its values left alone.
+    is_outline: bool,
 }
 
 /// The blocks of one kind, after `dynamic` ones are expanded.
@@ -38,7 +41,8 @@ struct Expanded {
 pub fn read(frame: &Frame, block: &Repeatable, schema: Option<&Schema>, name: &str) -> Result<Value, Errors> {
     let takes_ephemeral = block.address.category == Category::Ephemeral;
     let mut reader = ArgumentReader { errors: Errors::default(), takes_ephemeral };
-    let value = reader.object(Site { frame, body: &block.content, path: name, header: &block.span }, schema);
+    let value =
+        reader.object(Site { frame, body: &block.content, path: name, header: &block.span, is_outline: false }, schema);
     reader.errors.or(value)
 }
 
@@ -47,7 +51,8 @@ pub fn read_free_form(frame: &Frame, block: &Block, layout: &Layout) -> Result<V
     let mut body = block.body.clone();
     body.arguments.retain(|argument| layout.named_argument(&argument.name).is_none());
     let mut reader = ArgumentReader { errors: Errors::default(), takes_ephemeral: true };
-    let value = reader.object(Site { frame, body: &body, path: &block.kind, header: &block.header }, None);
+    let value =
+        reader.object(Site { frame, body: &body, path: &block.kind, header: &block.header, is_outline: false }, None);
     reader.errors.or(value)
 }
 
@@ -102,7 +107,7 @@ impl ArgumentReader {
 
     fn as_written(&mut self, site: Site, blocks: &BTreeMap<&Text, Vec<&Block>>) -> Value {
         let mut entries = Vec::new();
-        for argument in &site.body.arguments {
+        for argument in site.body.arguments.iter().filter(|_| !site.is_outline) {
             // The provider may fill in a null, and an ephemeral value can only be write-only.
             let value = self.errors.keep(site.frame.evaluate(&argument.value));
             let value = value.filter(|value| !value.is_null() && !value.deep_marks().ephemeral);
@@ -147,6 +152,7 @@ impl ArgumentReader {
                         .at(blocks[0].header.clone());
                 Err(error.hint(format!("write `{name} = …`")).into())
             }
+            (Some(_), _) if site.is_outline => Ok(Value::dynamic()),
             (Some(argument), _) => self.argument(site, argument, field, &path),
             (None, _) if field.is_required => {
                 Err(Diagnostic::error(Code::MissingArgument, format!("{} needs the argument `{name}`", site.path))
@@ -183,7 +189,7 @@ impl ArgumentReader {
 
     fn blocks(&mut self, site: Site, kind: &Text, nested: &Nested, blocks: &[&Block]) -> Result<Value, Errors> {
         let Expanded { objects, unknown } = self.expand(site, kind, blocks, Some(nested));
-        if let Some(unknown) = unknown {
+        if let Some(unknown) = unknown.or_else(|| site.is_outline.then(Value::dynamic)) {
             return Ok(unknown);
         }
         let (count, element) = (objects.len(), nested.schema.ty.clone());
@@ -256,7 +262,7 @@ impl ArgumentReader {
         let (collection, content) = dynamic_parts(frame, block)?;
         let iterator = block.body.formula("iterator").and_then(|formula| formula.expr.name()).unwrap_or(kind);
         let (collection, marks) = collection.unmark();
-        let mut generate = |frame: &Frame, key: Value, value: Value, expanded: &mut Expanded| {
+        let mut generate = |is_outline: bool, key: Value, value: Value, expanded: &mut Expanded| {
             limits::spend(limits::STEPS_PER_BLOCK).map_err(|limit| Diagnostic::from(limit).at(block.header.clone()))?;
             let step = Value::object([("key".into(), key), ("value".into(), value)]).with_marks(&marks);
             let extras = [frame.extras, &[(iterator.clone(), step)]].concat();
@@ -265,7 +271,7 @@ impl ArgumentReader {
             let label =
                 labels.and_then(|labels| Some(Text::from(labels.items()?.first()?.as_str().unwrap_or_default())));
             self.add(
-                Site { frame: &frame, body: &content.body, header: &block.header, ..site },
+                Site { frame: &frame, body: &content.body, header: &block.header, is_outline, ..site },
                 kind,
                 label,
                 nested,
@@ -278,7 +284,10 @@ impl ArgumentReader {
         };
 
         for (position, item) in collection.children().enumerate() {
-            generate(frame, collection.key_at(position), item.clone(), expanded)?;
+            generate(site.is_outline, collection.key_at(position), item.clone(), expanded)?;
+        }
+        if !collection.is_known() && frame.evaluation.inputs.mode == Mode::Validate {
+            generate(true, Value::dynamic(), Value::dynamic(), expanded)?;
         }
         if !collection.is_known() || (matches!(collection, Value::Set(_)) && collection.known_length().is_none()) {
             expanded.unknown =
