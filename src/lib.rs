@@ -22,6 +22,8 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "some of the core serves only the shell"))]
 #![expect(clippy::mutable_key_type, reason = "the cells in a Value are a cache and origins, which its hash ignores")]
 
+#[cfg(feature = "cli")]
+mod compare;
 mod config;
 mod diagnostic;
 mod eval;

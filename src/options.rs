@@ -72,7 +72,6 @@ impl Options {
     }
 
     /// The name of each file that an option names.
-    #[allow(dead_code)]
     pub(crate) fn named_files(&mut self) -> impl Iterator<Item = &mut String> {
         let values =
             self.given.iter_mut().filter_map(|given| if let Given::File(name) = given { Some(name) } else { None });

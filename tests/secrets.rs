@@ -249,3 +249,45 @@ fn a_secret_stays_hidden_whatever_is_applied_to_it() {
     }
     assert!(answered > 300, "only {answered} expressions had an answer");
 }
+
+#[test]
+fn a_secret_stays_hidden_in_a_dump_and_a_diff() {
+    let (mut session, _) = supplied(Tfvars, &escaped_secret(), &format!("type = {TYPE}")).unwrap();
+    let (mut rng, calls) = (Rng::with_seed(5), calls(&mut session));
+    let forms = calls.iter().map(String::as_str).chain(FORMS.repeat(10));
+    let all: Vec<String> = forms.map(|form| filled(form, &calls, &mut rng, 2)).collect();
+    let sound: Vec<String> =
+        all.iter().filter(|expression| run_hidden(&mut session, expression, Tfvars)).cloned().collect();
+    assert!(sound.len() > 60, "only {} expressions had an answer", sound.len());
+
+    let top = tempfile::tempdir().unwrap();
+    let write = |name: &str, expressions: &[String]| {
+        let mut main = format!("variable \"s\" {{\n  type = {TYPE}\n  sensitive = true\n}}\n");
+        main += "variable \"unknown\" {}\nlocals { s = var.s }\n";
+        for (position, expression) in expressions.iter().enumerate() {
+            main += &format!("resource \"a_b\" \"r{position}\" {{ x = {expression} }}\n");
+        }
+        fs::create_dir(top.path().join(name)).unwrap();
+        fs::write(top.path().join(name).join("main.tf"), main).unwrap();
+        fs::write(top.path().join(name).join("terraform.tfvars"), format!("s = {}", escaped_secret())).unwrap();
+    };
+    write("all", &all);
+    write("sound", &sound);
+    write("shifted", &sound[1..]);
+    fs::write(top.path().join("other.tfvars"), format!("s = {}", escaped_secret().replace("zq7x", "zq7xx"))).unwrap();
+    let commands: [(&[&str], i32); 4] = [
+        (&["dump", "-chdir=all"], 1),
+        (&["diff", "all", "sound"], 1),
+        (&["diff", "sound", "shifted"], 2),
+        (&["diff", "-chdir=sound", "../other.tfvars"], 2),
+    ];
+    for (arguments, status) in commands {
+        for format in ["-json=false", "-json"] {
+            let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tfsh"));
+            let run = command.args(arguments).arg(format).current_dir(&top).output().unwrap();
+            let output = String::from_utf8([run.stdout, run.stderr].concat()).unwrap();
+            assert_eq!(run.status.code(), Some(status), "{arguments:?}\n{output}");
+            assert_hidden(&output, &format!("{arguments:?} {format}"));
+        }
+    }
+}

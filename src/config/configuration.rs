@@ -69,7 +69,6 @@ impl Configuration {
     }
 
     /// Takes the module for a call to be not installed, in later evaluations. False if it already is withheld.
-    #[allow(dead_code)]
     pub fn withhold(&self, key: String) -> bool {
         self.withheld.borrow_mut().insert(key)
     }

@@ -1,10 +1,8 @@
 //! All that comes from outside: files, links, the home folder, time and randomness.
 
 #[cfg(feature = "cli")]
-#[allow(dead_code)]
 mod git;
 #[cfg(feature = "cli")]
-#[allow(dead_code)]
 mod git_objects;
 mod memory;
 #[cfg(not(target_family = "wasm"))]
@@ -19,7 +17,6 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 #[cfg(feature = "cli")]
-#[allow(unused_imports)]
 pub use git::Revision;
 pub use memory::Memory;
 #[cfg(not(target_family = "wasm"))]

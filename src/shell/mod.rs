@@ -6,6 +6,8 @@ mod arguments;
 mod batch;
 mod check;
 mod console;
+mod diff;
+mod dump;
 mod flags;
 mod help;
 mod interrupt;

@@ -13,7 +13,6 @@ pub enum Status {
     Success = 0,
     Failed = 1,
     /// As with `terraform plan -detailed-exitcode`.
-    #[allow(dead_code, reason = "for subcommands that compare")]
     Changes = 2,
 }
 

@@ -3,7 +3,7 @@
 use super::flags::{FORMATS, Flags, GENERAL, OBJECTS, VARIABLES};
 use super::outcome::Outcome;
 use super::output::Output;
-use super::{check, console, replay};
+use super::{check, console, diff, dump, replay};
 
 pub struct Subcommand {
     pub name: &'static str,
@@ -25,6 +25,8 @@ pub const DEFAULT: Subcommand =
 pub const SUBCOMMANDS: &[Subcommand] = &[
     subcommand("console", "[SCRIPT]", "as tfsh, but piped it prints only the last answer", ENTRY_FLAGS, console::run_like_terraform),
     subcommand("check", "", "evaluate the whole folder, and report every error", ENTRY_FLAGS, check::run),
+    subcommand("dump", "", "print every value of the folder, one leaf a line", &[VARIABLES, OBJECTS, &["json"]], dump::run),
+    subcommand("diff", "OLD [NEW]", "compare folders, git revisions or tfvars files", &[VARIABLES, OBJECTS, &["json"]], diff::run),
     subcommand("replay", "FILE...", "run transcripts, and show where answers differ", &[VARIABLES, OBJECTS, FORMATS, &["update", "step", "keep-going"]], replay::run),
 ];
 

@@ -14,7 +14,6 @@ mod path;
 mod print;
 mod reason;
 mod set_order;
-#[allow(dead_code)]
 mod term;
 pub mod text;
 mod types;
