@@ -8,7 +8,7 @@ use crate::config::{Configuration, Files, GivenValues, unreadable};
 use crate::diagnostic::{Diagnostic, Errors, Warnings};
 use crate::limits::Limits;
 use crate::objects::mocks::{MockFiles, Subject};
-use crate::objects::{Layers, Schemas, StateLocation, StoredState};
+use crate::objects::{Layers, ObjectFiles, Objects, Schemas, StateLocation};
 use crate::options::Options;
 use crate::resolve::{Evaluation, Inputs, Mode, missing_target};
 
@@ -19,7 +19,7 @@ pub struct Folder {
     pub warnings: Rc<Warnings>,
     /// States and schemas are large, so they are watched apart and outlast an edit of the configuration.
     object_files: Rc<Files>,
-    objects: RefCell<Option<(StateLocation, Layers, Rc<Schemas>)>>,
+    objects: RefCell<Option<Rc<ObjectFiles>>>,
     /// As last read, if `-mock` names any.
     pub mocks: RefCell<Option<Rc<MockFiles>>>,
 }
@@ -49,13 +49,19 @@ impl Folder {
             return Ok(self.bare_inputs(Configuration::empty(self.files.clone())));
         }
         let configuration = Configuration::load(self.files.clone(), environment)?;
-        let given = Rc::new(GivenValues::gather(&self.files, &environment.0, given, &configuration.root)?);
+        let object_files = self.objects(&configuration)?;
+        let configuration = object_files.outlined_if_empty(configuration, &self.warnings)?;
+        let (objects, schemas) = (object_files.layers.clone(), object_files.schemas.clone());
+        let saved = objects.saved_plan().into_iter().flat_map(|plan| plan.given(&configuration.root));
+        let given: Vec<_> = saved.chain(given.iter().cloned()).collect();
+        let given = Rc::new(GivenValues::gather(&self.files, &environment.0, &given, &configuration.root)?);
         if let Some(name) = schema {
             self.files.kind(name).map_err(|error| unreadable(name, &error))?;
         }
         configuration.root.remarks.warnings.iter().for_each(|warning| self.warnings.add(warning.clone()));
-        let (objects, schemas) = self.objects(&configuration);
-        self.with_mocks(Inputs { given, objects, schemas, ..self.bare_inputs(configuration) })
+        let bare = self.bare_inputs(configuration);
+        let planned_at = objects.saved_plan().and_then(|plan| plan.made_at()).unwrap_or(bare.planned_at);
+        self.with_mocks(Inputs { given, objects, schemas, planned_at, ..bare })
     }
 
     fn with_mocks(&self, mut inputs: Inputs) -> Result<Inputs, Errors> {
@@ -109,19 +115,12 @@ impl Folder {
         }
     }
 
-    /// The sources of objects, weakest first.
-    fn objects(&self, configuration: &Configuration) -> (Layers, Rc<Schemas>) {
+    fn objects(&self, configuration: &Configuration) -> Result<Rc<ObjectFiles>, Diagnostic> {
         let location = StateLocation::of(configuration, self.options.state.as_deref());
-        let mut kept = self.objects.borrow_mut();
-        kept.take_if(|(earlier, ..)| *earlier != location);
-        let (_, layers, schemas) = kept.get_or_insert_with(|| {
-            let files = &self.object_files;
-            let mut layers = Layers::default();
-            if self.options.state.is_some() || !self.options.ignores_own_state {
-                layers = layers.with(StoredState::new(location.clone(), files.clone(), self.warnings.clone()));
-            }
-            (location, layers, Rc::new(Schemas::new(files.clone(), self.options.schema.clone())))
-        });
-        (layers.clone(), schemas.clone())
+        let kept = self.objects.take().filter(|kept| kept.location == location);
+        let open = || ObjectFiles::open(&self.options, location, &self.object_files, &self.warnings).map(Rc::new);
+        let opened = kept.map_or_else(open, Ok)?;
+        self.objects.replace(Some(opened.clone()));
+        Ok(opened)
     }
 }

@@ -18,6 +18,7 @@ pub struct Options {
     pub(crate) environment: EnvironmentVariables,
     pub(crate) given: Vec<Given>,
     pub(crate) state: Option<String>,
+    pub(crate) plan_file: Option<String>,
     pub(crate) schema: Option<String>,
     pub(crate) mocks: Vec<String>,
     /// Only a state that is named is read.
@@ -62,6 +63,7 @@ impl Options {
             environment: EnvironmentVariables::default(),
             given: Vec::new(),
             state: None,
+            plan_file: None,
             schema: None,
             mocks: Vec::new(),
             shortens_listings: false,
@@ -75,7 +77,7 @@ impl Options {
     pub(crate) fn named_files(&mut self) -> impl Iterator<Item = &mut String> {
         let values =
             self.given.iter_mut().filter_map(|given| if let Given::File(name) = given { Some(name) } else { None });
-        values.chain(&mut self.state).chain(&mut self.schema).chain(&mut self.mocks)
+        values.chain(&mut self.state).chain(&mut self.plan_file).chain(&mut self.schema).chain(&mut self.mocks)
     }
 
     /// Gives a variable a value, which its declared type decides how to read. Later ones win.
@@ -101,6 +103,13 @@ impl Options {
     pub fn state(mut self, path: impl Into<String>) -> Self {
         self.state = Some(path.into());
         self
+    }
+
+    /// Takes variables, data sources and planned objects from this output of `terraform show -json PLAN`.
+    /// It turns [`Self::plan`] on.
+    pub fn plan_file(mut self, path: impl Into<String>) -> Self {
+        self.plan_file = Some(path.into());
+        self.plan(true)
     }
 
     /// Takes attributes and outputs from this `.tfmock.hcl` file. Later ones win.

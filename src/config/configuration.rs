@@ -46,6 +46,17 @@ impl Configuration {
         Self { fault: Some(fault), ..Self::empty(files) }
     }
 
+    /// With these modules in place of what their folders hold.
+    pub fn with_modules(mut self, modules: Vec<Module>) -> Self {
+        for module in modules.into_iter().map(Rc::new) {
+            if module.folder == self.root.folder {
+                self.root = module.clone();
+            }
+            self.modules.get_mut().insert(module.folder.clone(), Ok(module));
+        }
+        self
+    }
+
     pub fn module(&self, folder: &str) -> Result<Rc<Module>, Errors> {
         let load = || Module::load(&self.files, folder).map(Rc::new);
         self.modules.borrow_mut().entry(folder.to_owned()).or_insert_with(load).clone()

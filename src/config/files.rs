@@ -69,7 +69,11 @@ impl Files {
 
     /// Reads a file that people make with `>`, which in PowerShell writes UTF-16 or a byte order mark.
     pub fn read_redirected(&self, name: &str) -> Result<Arc<Source>, Diagnostic> {
-        self.load(name, by_byte_order_mark).map_err(|error| unreadable(name, &error))
+        self.load_redirected(name).map_err(|error| unreadable(name, &error))
+    }
+
+    pub fn load_redirected(&self, name: &str) -> io::Result<Arc<Source>> {
+        self.load(name, by_byte_order_mark)
     }
 
     fn load(&self, name: &str, decode: Decoder) -> io::Result<Arc<Source>> {

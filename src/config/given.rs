@@ -10,13 +10,14 @@ use crate::eval::{Constant, evaluate};
 use crate::limits;
 use crate::syntax::{Formula, parse_body, parse_expression, parse_json_body};
 use crate::value::text::quoted;
-use crate::value::{Text, Type, Value};
+use crate::value::{Text, Type, Value, json};
 
-/// One `-var` or `-var-file`.
+/// One `-var` or `-var-file`, or one value in a saved plan.
 #[derive(Clone, Debug)]
 pub enum Given {
     Text { name: String, text: String },
     File(String),
+    Json { file: String, name: String, json: String },
 }
 
 pub enum Input {
@@ -76,6 +77,12 @@ impl GivenValues {
         for given in found.iter().chain(given) {
             match given {
                 Given::File(name) => inputs.add_file(&files.read(name)?, root)?,
+                Given::Json { file, name, json } => {
+                    // The decoder's own message could quote a key from a secret.
+                    let unfit = |_| Diagnostic::error(Code::State, format!("cannot read var.{name} from {file}"));
+                    let value = json::decode(json).map_err(unfit)?;
+                    inputs.add(name, Input::File(Formula::literal(value, &Source::new(file.as_str(), json).whole())));
+                }
                 Given::Text { name, text } => {
                     inputs.add(name, Input::Flag(Source::new(format!("-var {name}"), text).whole()))
                 }

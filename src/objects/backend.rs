@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::state::State;
+use super::snapshot::Snapshot;
 use super::{Objects, Schema, Stored};
 use crate::config::{Address, Backend, Configuration, Files, FullAddress, Key, ModulePath, backend_in_use, join};
 use crate::diagnostic::{Code, Diagnostic, Warnings};
@@ -45,7 +45,7 @@ pub struct StoredState {
     location: StateLocation,
     files: Rc<Files>,
     warnings: Rc<Warnings>,
-    state: OnceCell<Result<State, Diagnostic>>,
+    state: OnceCell<Result<Snapshot, Diagnostic>>,
 }
 
 impl StoredState {
@@ -53,18 +53,18 @@ impl StoredState {
         Self { location, files, warnings, state: OnceCell::new() }
     }
 
-    fn state(&self) -> Result<&State, Diagnostic> {
+    pub fn state(&self) -> Result<&Snapshot, Diagnostic> {
         self.state.get_or_init(|| self.read()).as_ref().map_err(Diagnostic::clone)
     }
 
-    fn read(&self) -> Result<State, Diagnostic> {
+    fn read(&self) -> Result<Snapshot, Diagnostic> {
         let name = match &self.location {
-            StateLocation::Remote(_) => return Ok(State::empty()),
+            StateLocation::Remote(_) => return Ok(Snapshot::empty()),
             StateLocation::Unreadable(cause) => {
                 return Err(Diagnostic::error(Code::State, cause.clone()).hint("run `terraform init`, or pass -state"));
             }
             StateLocation::Local(name) => {
-                return self.files.read_if_present(name)?.map_or_else(|| Ok(State::empty()), State::index);
+                return self.files.read_if_present(name)?.map_or_else(|| Ok(Snapshot::empty()), Snapshot::of_state);
             }
             StateLocation::Named(name) => name,
         };
@@ -76,10 +76,10 @@ impl StoredState {
             Err(_) if self.files.kind(name).is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound) => {
                 Diagnostic::warning(Code::EmptyState, format!("there is no file {name}, so the state is empty"))
             }
-            outcome => return State::index(outcome?),
+            outcome => return Snapshot::of_state(outcome?),
         };
         self.warnings.add(warning);
-        Ok(State::empty())
+        Ok(Snapshot::empty())
     }
 }
 
@@ -90,6 +90,10 @@ impl Objects for StoredState {
 
     fn stored(&self, instance: &FullAddress, schema: Option<&Schema>) -> Result<Option<Stored>, Diagnostic> {
         self.state()?.stored(instance, schema)
+    }
+
+    fn addresses(&self) -> Result<Vec<FullAddress>, Diagnostic> {
+        self.state()?.addresses()
     }
 
     fn blind_spot(&self) -> Option<Diagnostic> {

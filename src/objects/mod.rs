@@ -1,15 +1,23 @@
 //! Where the attributes of resources come from, when the configuration does not say them.
 
+mod action;
 mod backend;
+mod files;
 pub mod mocks;
+mod outline;
+mod saved_plan;
 mod schema;
 mod schemas;
-mod state;
+mod snapshot;
 mod typed_json;
 
 use std::rc::Rc;
 
-pub use backend::{StateLocation, StoredState};
+pub use action::Action;
+pub use backend::StateLocation;
+pub use files::ObjectFiles;
+pub use outline::is_outlined;
+pub use saved_plan::SavedPlan;
 pub use schema::{Field, Nested, Nesting, Schema, Spot};
 pub use schemas::Schemas;
 
@@ -28,6 +36,16 @@ pub trait Objects {
     /// An instance that exists.
     fn stored(&self, _instance: &FullAddress, _schema: Option<&Schema>) -> Result<Option<Stored>, Diagnostic> {
         Ok(None)
+    }
+
+    /// Every instance that exists, in order.
+    fn addresses(&self) -> Result<Vec<FullAddress>, Diagnostic> {
+        Ok(Vec::new())
+    }
+
+    /// A plan that Terraform has made already. Under a plan, its objects stand in for the configuration's.
+    fn saved_plan(&self) -> Option<&SavedPlan> {
+        None
     }
 
     /// Whether [`Self::complete`] has something for this resource. Without a plan, one that is not stored
@@ -114,6 +132,17 @@ impl Objects for Layers {
 
     fn stored(&self, instance: &FullAddress, schema: Option<&Schema>) -> Result<Option<Stored>, Diagnostic> {
         self.strongest(|layer| layer.stored(instance, schema))
+    }
+
+    fn addresses(&self) -> Result<Vec<FullAddress>, Diagnostic> {
+        let mut all = self.0.iter().map(|layer| layer.addresses()).collect::<Result<Vec<_>, _>>()?.concat();
+        all.sort();
+        all.dedup();
+        Ok(all)
+    }
+
+    fn saved_plan(&self) -> Option<&SavedPlan> {
+        self.0.iter().rev().find_map(|layer| layer.saved_plan())
     }
 
     fn supplies(&self, module: &ModulePath, resource: &Address) -> bool {

@@ -40,11 +40,21 @@ pub fn type_from_json(raw: &Value) -> Result<Type, String> {
     })
 }
 
+/// How a value is written where its type is `dynamic`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dynamic {
+    /// As an object with its `value` and its `type`.
+    Tagged,
+    Bare,
+}
+
 /// Gives a decoded JSON value its declared type. The error is the path to the part that does not fit.
-pub fn with_type(raw: &Value, ty: &Type) -> Result<Value, String> {
+pub fn with_type(raw: &Value, ty: &Type, dynamic: Dynamic) -> Result<Value, String> {
     let each = |types: &mut dyn Iterator<Item = &Type>| {
         let mut typed = Vec::with_capacity(raw.children().size_hint().0);
-        raw.children().zip(types).try_for_each(|(child, ty)| with_type(child, ty).map(|child| typed.push(child)))?;
+        raw.children()
+            .zip(types)
+            .try_for_each(|(child, ty)| with_type(child, ty, dynamic).map(|child| typed.push(child)))?;
         Ok::<_, String>(typed)
     };
     let elements = |element: &Type| {
@@ -55,8 +65,12 @@ pub fn with_type(raw: &Value, ty: &Type) -> Result<Value, String> {
     match (raw, ty) {
         (Value::Null(_), _) => Ok(Value::Null(ty.clone())),
         (Value::String(_), Type::String) => Ok(raw.clone()),
+        (Value::Unknown(_), _) => Ok(Value::unknown(ty.clone())),
+        (Value::Marked(marked), _) => Ok(with_type(&marked.value, ty, dynamic)?.with_marks(&marked.marks)),
+        // The elements of a collection have lost the type that they had in common.
+        _ if dynamic == Dynamic::Bare && (ty.is_any() || ty.element().is_some_and(Type::has_any)) => Ok(raw.clone()),
         (_, Type::Any) => match (raw.get("value"), raw.get("type").map(type_from_json)) {
-            (Some(value), Some(Ok(ty))) => with_type(value, &ty),
+            (Some(value), Some(Ok(ty))) => with_type(value, &ty, dynamic),
             _ => Err(String::new()),
         },
         (Value::Tuple(_), Type::List(element)) => elements(element).map(|(ty, items)| Value::list(ty, items)),
@@ -75,8 +89,8 @@ pub fn with_type(raw: &Value, ty: &Type) -> Result<Value, String> {
         }
         (Value::Object(_), Type::Object(attributes)) => {
             let typed = attributes.iter().map(|Attribute { name, ty, .. }| {
-                let value =
-                    with_type(raw.get(name).unwrap_or(&Value::NULL), ty).map_err(|path| format!(".{name}{path}"))?;
+                let value = with_type(raw.get(name).unwrap_or(&Value::NULL), ty, dynamic)
+                    .map_err(|path| format!(".{name}{path}"))?;
                 Ok((name.clone(), value))
             });
             typed.collect::<Result<Vec<_>, String>>().map(Value::object)

@@ -16,6 +16,7 @@ pub struct Flags {
     pub variables: Vec<VariableFlag>,
     pub chdir: Option<String>,
     pub plan: bool,
+    pub plan_file: Option<String>,
     pub state: Option<String>,
     pub schema: Option<String>,
     pub mocks: Vec<String>,
@@ -45,6 +46,7 @@ pub const FLAGS: &[Flag] = &[
     valued("var-file", "FILE", "set variables from a tfvars file; repeatable", |flags, path| flags.variables.push(VariableFlag::File(path))),
     valued("chdir", "FOLDER", "work in this folder", |flags, path| flags.chdir = Some(path)),
     switch("plan", "make resources follow the configuration, not the state", |flags, on| flags.plan = on),
+    valued("plan-file", "FILE", "read the output of `terraform show -json PLAN`", |flags, path| flags.plan_file = Some(path)),
     valued("state", "FILE", "read this state, which may be a pipe", |flags, path| flags.state = Some(path)),
     valued("schema", "FILE", "read the output of `terraform providers schema -json`", |flags, path| flags.schema = Some(path)),
     valued("mock", "FILE", "take attributes from a .tfmock.hcl file; repeatable", |flags, path| flags.mocks.push(path)),
@@ -68,7 +70,7 @@ pub const GENERAL: &[&str] = &["chdir", "subcommand", "no-color", "input", "comp
 /// The flags that give root variables their values.
 pub const VARIABLES: &[&str] = &["var", "var-file"];
 /// The flags that say where resources get their attributes.
-pub const OBJECTS: &[&str] = &["plan", "state", "schema", "mock"];
+pub const OBJECTS: &[&str] = &["plan", "plan-file", "state", "schema", "mock"];
 /// The flags that choose the form of answers.
 pub const FORMATS: &[&str] = &["json", "partial", "raw"];
 
@@ -121,6 +123,7 @@ impl Flags {
         }
         options.given = self.variables.iter().map(VariableFlag::given).collect::<Result<_, _>>()?;
         options.state = self.state.clone();
+        options = self.plan_file.iter().fold(options, Options::plan_file);
         options.schema = self.schema.clone();
         options.mocks = self.mocks.clone();
         options.cancellation = Some(INTERRUPT.clone());

@@ -18,6 +18,11 @@ impl Formula {
         Self { expr: Rc::new(expr), source: source.clone() }
     }
 
+    /// A value that the text at `span` stands for.
+    pub fn literal(value: Value, span: &Span) -> Self {
+        Self::new(Expr { kind: Kind::Literal(value), range: span.range }, &span.source)
+    }
+
     pub fn span(&self) -> Span {
         self.source.span(self.expr.range)
     }

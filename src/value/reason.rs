@@ -13,6 +13,8 @@ pub enum Reason {
     OnlyProviderKnows,
     /// Terraform's own plan would not know it either.
     SetByApply,
+    /// A data source that waits for a change to what it depends on.
+    ReadByApply,
     /// A block's `count` or `for_each` is unknown.
     UnknownInstances,
     UnknownCall,
@@ -33,6 +35,7 @@ impl Reason {
             Self::NoSchema => "has attributes that only its provider knows",
             Self::OnlyProviderKnows => "is known only to its provider, which tfsh does not start",
             Self::SetByApply => "is decided by the provider when the resource is created or changed",
+            Self::ReadByApply => "is read only during the apply, after a change that it depends on",
             Self::UnknownInstances => "has an unknown `count` or `for_each`",
             Self::UnknownCall => "has an answer only when Terraform plans or applies",
             Self::DeclaredSensitive => "is declared sensitive",
@@ -52,7 +55,7 @@ impl Reason {
             Self::NotInstalled => "run `terraform init`",
             Self::NoSchema => "with -schema and a state, an unchanged resource keeps them",
             Self::OnlyProviderKnows => "`:plan off` reads it from the state",
-            Self::SetByApply => "apply first, or use a value from the configuration",
+            Self::SetByApply | Self::ReadByApply => "apply first, or use a value from the configuration",
             Self::DeclaredSensitive | Self::MarkedByProvider => "`nonsensitive(…)` shows it all the same",
             _ => return None,
         };

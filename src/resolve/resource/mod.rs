@@ -5,6 +5,7 @@ mod computed;
 mod ignored;
 mod planned;
 mod prior;
+mod saved;
 mod stored;
 
 use std::rc::Rc;
@@ -18,7 +19,7 @@ use super::provenance::{declared_marks, due_to, passed_through, sourced};
 use crate::config::{Category, FullAddress, Key, Repeatable};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::limits;
-use crate::objects::{Objects, Request, Schema, Stored};
+use crate::objects::{Objects, Request, Schema, Stored, is_outlined};
 use crate::value::{Marks, Reason, Trait, Value};
 
 /// A resource block in one module instance.
@@ -42,9 +43,23 @@ impl<'a> Resource<'a> {
     pub(super) fn value(&self) -> Result<Value, Errors> {
         let evaluation = self.frame.evaluation;
         evaluation.objects().blind_spot().into_iter().for_each(|warning| evaluation.inputs.warnings.add(warning));
-        let value = if evaluation.inputs.mode == Mode::State { stored::whole(self)? } else { planned::whole(self)? };
+        let value = match self.saved()? {
+            Some(value) => value,
+            None if evaluation.inputs.mode == Mode::State || is_outlined(self.block) => stored::whole(self)?,
+            None => planned::whole(self)?,
+        };
         let marks = Marks { ephemeral: self.block.address.category == Category::Ephemeral, ..Marks::default() };
         Ok(declared_marks(evaluation, value, &marks, &self.block.span, || self.address(&Key::Single).to_string()))
+    }
+
+    /// All its instances from a saved plan, with no need of the configuration.
+    fn saved(&self) -> Result<Option<Value>, Errors> {
+        let inputs = &self.frame.evaluation.inputs;
+        let plan = inputs.objects.saved_plan().filter(|plan| {
+            // A client that follows `depends_on` is after errors, so it wants the arguments read too.
+            inputs.mode == Mode::Plan && (is_outlined(self.block) || plan.is_complete() && !inputs.follows_depends_on)
+        });
+        plan.map_or(Ok(None), |plan| saved::whole(self, plan))
     }
 
     /// One instance's arguments and nested blocks, as the configuration has them.
@@ -86,6 +101,11 @@ impl<'a> Resource<'a> {
     fn masked(&self, key: &Key, object: Value) -> Value {
         let object = self.schema.iter().fold(object, |object, schema| schema.masked(&object));
         self.due_to(object, Trait::Marked, key, Reason::MarkedByProvider)
+    }
+
+    fn attribute_due_to(&self, value: Value, key: &Key, name: &str, reason: Reason) -> Value {
+        let describe = || (format!("{}.{name}", self.address(key)), reason);
+        due_to(self.frame.evaluation, value, Trait::Unknown, &self.block.span, describe)
     }
 
     fn due_to(&self, value: Value, which: Trait, key: &Key, reason: Reason) -> Value {

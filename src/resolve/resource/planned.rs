@@ -1,9 +1,10 @@
 //! Resource instances as the configuration describes them.
 
-use super::{Resource, computed, prior};
+use super::{Resource, computed, prior, saved};
 use crate::config::Condition;
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::limits;
+use crate::objects::Objects;
 use crate::resolve::conditions::enforce;
 use crate::resolve::expansion::{expand, gather};
 use crate::resolve::frame::Frame;
@@ -37,7 +38,9 @@ pub fn instance(resource: &Resource, each: &Each) -> Result<Value, Errors> {
     enforce_lifecycle(resource, &frame, "precondition")?;
     let configured = resource.configured(each)?;
     let prior = if each.is_stand_in { None } else { prior::find(resource, &frame)? };
-    let object = computed::object(resource, &each.key, &configured, prior.as_ref());
+    let plan = frame.evaluation.objects().saved_plan().filter(|_| !each.is_stand_in);
+    let saved = plan.map_or(Ok(None), |plan| saved::object(resource, plan, each, Some(&configured)))?;
+    let object = saved.unwrap_or_else(|| computed::object(resource, &each.key, &configured, prior.as_ref()));
     let object = resource.complete(each, object, Some(&configured), prior.as_ref())?;
     let own = [(Text::from("self"), object.clone())];
     enforce_lifecycle(resource, &Frame { extras: &own, ..frame.clone() }, "postcondition")?;

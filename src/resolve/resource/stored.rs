@@ -17,11 +17,7 @@ pub fn whole(resource: &Resource) -> Result<Value, Errors> {
         }
         (None, _) if is_supplied && let Expansion::Known(all) = expand(frame, block)? => all.to_vec(),
         (None, _) => return Ok(resource.due_to(Value::dynamic(), Trait::Unknown, &Key::Single, Reason::NotInState)),
-        (Some(keys), _) => {
-            // Only a source that adds to an instance can want its `each.value`.
-            let configured = is_supplied.then(|| expand(frame, block).ok()).flatten();
-            instances_in_state(resource, keys)?.into_iter().map(|key| each_of(key, configured.as_ref())).collect()
-        }
+        (Some(keys), _) => instances(resource, keys, false)?,
     };
     let mut values = Vec::with_capacity(instances.len());
     for each in instances {
@@ -37,6 +33,14 @@ pub fn whole(resource: &Resource) -> Result<Value, Errors> {
         values.push((each.key, object));
     }
     Ok(gather(&block.repetition, values)?)
+}
+
+/// The instances with these keys. Their `each.value` is found only if it is wanted, or if a source of objects may want it.
+pub fn instances(resource: &Resource, keys: Vec<Key>, wants_values: bool) -> Result<Vec<Each>, Errors> {
+    let Resource { frame, block, .. } = resource;
+    let wants_values = wants_values || frame.evaluation.objects().supplies(&frame.instance.path, &block.address);
+    let configured = wants_values.then(|| expand(frame, block).ok()).flatten();
+    Ok(instances_in_state(resource, keys)?.into_iter().map(|key| each_of(key, configured.as_ref())).collect())
 }
 
 /// The configuration picks the shape, and the state the keys. A `count` has no gaps.
@@ -67,7 +71,7 @@ fn each_of(key: Key, configured: Option<&Expansion>) -> Each {
 }
 
 /// An object of unknown attributes, if a schema says which.
-fn absent(resource: &Resource, key: &Key) -> Value {
+pub fn absent(resource: &Resource, key: &Key) -> Value {
     let unknown = resource.schema.as_ref().map_or_else(Value::dynamic, |schema| {
         Value::object(schema.ty.attributes().iter().map(|field| (field.name.clone(), Value::unknown(field.ty.clone()))))
     });
