@@ -14,6 +14,8 @@ pub struct Memory {
     clock: fn() -> i64,
     random: fn(&mut [u8]) -> io::Result<()>,
     bounds: Bounds,
+    /// What `~` stands for.
+    pub home: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -32,7 +34,7 @@ impl Memory {
     /// An empty root folder. Memory has no time or randomness of its own, so they are lent to it.
     pub fn new(clock: fn() -> i64, random: fn(&mut [u8]) -> io::Result<()>, bounds: Bounds) -> Self {
         let entries = BTreeMap::from([(PathBuf::from("/"), Entry { bytes: None, version: 0 })]);
-        Self { tree: Mutex::new(Tree { entries, changes: 0 }), clock, random, bounds }
+        Self { tree: Mutex::new(Tree { entries, changes: 0 }), clock, random, bounds, home: None }
     }
 
     /// Writes a file, and makes the folders that lead to it.
@@ -125,7 +127,7 @@ impl Host for Memory {
     }
 
     fn home_folder(&self) -> Option<PathBuf> {
-        None
+        self.home.clone()
     }
 
     fn now(&self) -> i64 {

@@ -29,6 +29,8 @@ pub fn find(text: &str) -> Clues {
     if text.contains("PRIVATE KEY-----") {
         clues.reason = Some("holds a private key".to_owned());
     }
+    // In JSON, the depth at which each key names a variable.
+    let mut names_at = None;
     for (at, word) in words.iter().enumerate() {
         let (rest, text_at) = (&words[at + 1..], |ahead: usize| words.get(at + ahead).map(|word| word.text));
         variable = variable.filter(|(_, depth)| word.depth > *depth || !word.starts_line || word.token == Token::Open);
@@ -42,6 +44,13 @@ pub fn find(text: &str) -> Clues {
         let is_set = matches!(text_at(1), Some("=" | ":")) && text_at(2) != Some("=");
         if !is_set || !matches!(word.token, Token::Name | Token::Text) {
             continue;
+        }
+        if word.token == Token::Text && names_at == Some(word.depth) {
+            variable = Some((word.text, word.depth));
+            continue;
+        }
+        if word.token == Token::Text && word.depth == 1 && text_at(1) == Some(":") && text.trim_start().starts_with('{') {
+            (names_at, variable) = ((word.text == "variable").then_some(2), None);
         }
         let name = match (word.text, variable) {
             (_, Some((name, _))) if is_marking && text_at(2) != Some("false") => {

@@ -1,6 +1,7 @@
 //! Files and flags from the page, as a host in memory and the options of a session.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use base64::prelude::*;
@@ -25,6 +26,7 @@ pub struct Setup {
     flags: Vec<(String, String)>,
     #[serde(default)]
     environment: Vec<(String, String)>,
+    home: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -36,7 +38,9 @@ struct File {
 
 impl Setup {
     pub fn install(self, Machine { clock, random, bounds }: Machine) -> Result<(Arc<Memory>, Options), String> {
-        let memory = Arc::new(Memory::new(clock, random, bounds));
+        let mut memory = Memory::new(clock, random, bounds);
+        memory.home = self.home.map(PathBuf::from);
+        let memory = Arc::new(memory);
         for File { path, text, base64 } in self.files {
             let bytes = match base64 {
                 Some(encoded) => BASE64_STANDARD.decode(encoded).map_err(|error| format!("{path}: {error}"))?,
@@ -56,6 +60,8 @@ fn with_flag(options: Options, (flag, value): (String, String)) -> Result<Option
         "var" if let Some((name, text)) = value.split_once('=') => options.var(name, text),
         "var-file" => options.var_file(value),
         "state" => options.state(value),
+        "mock" => options.mock(value),
+        "plan-file" => options.plan_file(value),
         "schema" => options.schema(value),
         "plan" => options.plan(true),
         _ => return Err(format!("the playground cannot use this -{flag}")),
