@@ -105,6 +105,7 @@ impl Folder {
             given: Rc::default(),
             assigned: Rc::default(),
             objects: Layers::default(),
+            assignments: Rc::default(),
             schemas: Rc::new(Schemas::new(self.object_files.clone(), None)),
             mode: if self.options.is_planning { Mode::Plan } else { Mode::State },
             follows_depends_on: false,

@@ -52,6 +52,12 @@ impl FullAddress {
         Self::written(&parse_expression(&Source::new("", text).whole()).ok()?.expr)
     }
 
+    /// The block that this is an instance of, whichever instances of its modules it is in.
+    pub fn without_keys(&self) -> Self {
+        ModulePath(self.module.0.iter().map(|(name, _)| (name.clone(), Key::Single)).collect())
+            .at(&self.address, &Key::Single)
+    }
+
     /// The address that an expression is, with nothing after it.
     pub fn written(expr: &Expr) -> Option<Self> {
         let (address, rest) = Self::of_reference(expr.as_reference()?)?;

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use super::assignments::with_assigned;
 use super::expansion::{expand, gather};
 use super::frame::Frame;
 use super::instance::{Children, Expansion};
 use super::outputs::supplied;
 use super::provenance::{due_to, sourced};
+use super::shared;
 use super::sources::child_module;
 use crate::config::{Category, Declaration, Key, Module, Repeatable, Repetition};
 use crate::diagnostic::{Diagnostic, Errors};
@@ -20,8 +22,12 @@ pub fn children(frame: &Frame, call: &Rc<Repeatable>) -> Result<Children, Errors
     frame.follow(call.meta.formula("depends_on"))?;
     let expansion = expand(frame, call)?;
     frame.evaluation.memo.admit(usize::from(matches!(call.repetition, Repetition::Once)), &call.span)?;
+    let shared = &(expansion.instances().len() > 1).then(|| shared::arguments_of(call));
     let instances = module.iter().flat_map(|module| {
-        expansion.instances().iter().map(move |each| frame.instance.child(call, module, each.clone()))
+        expansion
+            .instances()
+            .iter()
+            .map(move |each| frame.instance.child_sharing(call, module, each.clone(), shared.clone()))
     });
     Ok(Children { instances: instances.collect(), module, expansion })
 }
@@ -59,18 +65,21 @@ fn installed(frame: &Frame, call: &Repeatable, module: &Module, children: &Child
     })
 }
 
-/// Unknown, but for the outputs that a source of objects supplies.
+/// Unknown, but for the outputs that a source of objects or an assignment supplies.
 fn not_installed(frame: &Frame, call: &Repeatable, expansion: &Expansion) -> Result<Value, Errors> {
     let missing = |key: &Key, value: Value| {
         let describe = || (frame.instance.path.at(&call.address, key).to_string(), Reason::NotInstalled);
         due_to(frame.evaluation, value, Trait::Unknown, &call.span, describe)
     };
-    let (mut instances, mut is_supplied) = (Vec::new(), false);
+    let assignments = &frame.evaluation.inputs.assignments;
+    let (mut instances, mut is_supplied) =
+        (Vec::new(), assignments.to(&frame.instance.path, &call.address).next().is_some());
     for each in expansion.instances() {
         let outputs = supplied(&frame.for_instance(each), call)?;
         is_supplied |= outputs.is_some();
         let object =
             outputs.map_or_else(Value::dynamic, |Outputs { values, .. }| Value::open_object(Value::object(values)));
+        let object = with_assigned(&frame.for_instance(each), &call.address, None, object)?;
         let object = sourced(frame.evaluation, object, || frame.instance.path.at(&call.address, &each.key).to_string());
         instances.push((each.key.clone(), missing(&each.key, object)));
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::assignments::Assignments;
 use crate::config::{Configuration, GivenValues};
 use crate::diagnostic::{Span, Warnings};
 use crate::limits::Limits;
@@ -34,6 +35,8 @@ pub struct Inputs {
     /// These beat the given values.
     pub assigned: Rc<Assigned>,
     pub objects: Layers,
+    /// These beat the objects.
+    pub assignments: Rc<Assignments>,
     pub schemas: Rc<Schemas>,
     pub mode: Mode,
     /// Whether a block waits for what its `depends_on` names, and so fails with it. That changes no value.

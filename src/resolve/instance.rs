@@ -3,13 +3,13 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::graph::Node;
+use super::graph::{Node, State};
 use crate::config::{Address, FullAddress, Key, Module, ModulePath, Repeatable, Repetition};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::eval::trace::Event;
-use crate::value::{Binder, Operation, Type, Value};
+use crate::value::{Binder, Operation, Text, Type, Value};
 
 /// The root module, or one instance of a module call.
 pub struct Instance {
@@ -25,6 +25,13 @@ pub struct Caller {
     parent: Weak<Instance>,
     pub call: Rc<Repeatable>,
     pub each: Each,
+    pub(super) shared: Option<Rc<Shared>>,
+}
+
+/// The arguments that are the same for all instances of a call, each computed once.
+pub(super) struct Shared {
+    pub names: HashSet<Text>,
+    pub values: Table,
 }
 
 impl Instance {
@@ -33,8 +40,18 @@ impl Instance {
     }
 
     pub fn child(self: &Rc<Self>, call: &Rc<Repeatable>, module: &Rc<Module>, each: Each) -> Rc<Self> {
+        self.child_sharing(call, module, each, None)
+    }
+
+    pub(super) fn child_sharing(
+        self: &Rc<Self>,
+        call: &Rc<Repeatable>,
+        module: &Rc<Module>,
+        each: Each,
+        shared: Option<Rc<Shared>>,
+    ) -> Rc<Self> {
         let path = self.path.child(call.address.name.clone(), each.key.clone());
-        Self::new(module.clone(), path, Some(Caller { parent: Rc::downgrade(self), call: call.clone(), each }))
+        Self::new(module.clone(), path, Some(Caller { parent: Rc::downgrade(self), call: call.clone(), each, shared }))
     }
 
     fn new(module: Rc<Module>, path: ModulePath, caller: Option<Caller>) -> Rc<Self> {
@@ -59,6 +76,20 @@ impl Instance {
     pub fn qualify(&self, name: impl std::fmt::Display) -> String {
         self.path.qualify(name)
     }
+
+    /// The instances of a call, if they have been made.
+    pub(super) fn computed_children(&self, call: &Address) -> Vec<Rc<Instance>> {
+        match self.children.borrow().get(call).map(|node| node.state.borrow()).as_deref() {
+            Some(State::Done(Outcome { result: Ok(Computed::Children(children)), .. })) => children.instances.clone(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Drops a value, and all that has read it.
+    pub(super) fn forget_value(&self, address: &Address) {
+        let node = self.values.borrow_mut().remove(address);
+        node.inspect(|node| node.invalidate());
+    }
 }
 
 /// One instance of a block, and what `count` and `each` mean in it.
@@ -77,6 +108,15 @@ impl Each {
 
     pub fn single() -> &'static Each {
         const { &Self::SINGLE }
+    }
+
+    /// This, with the `count` or `each` of an enclosing block where it has none.
+    pub(super) fn within(self, outer: &Each) -> Each {
+        Each {
+            index: self.index.or_else(|| outer.index.clone()),
+            entry: self.entry.or_else(|| outer.entry.clone()),
+            ..self
+        }
     }
 
     /// Any one instance of a block whose `count` or `for_each` is unknown, inside `level` others like it.

@@ -1,5 +1,6 @@
 //! Declarations to values: by address, on demand, and each only once.
 
+mod assignments;
 mod calls;
 mod chain;
 mod conditions;
@@ -16,6 +17,7 @@ mod place;
 mod provenance;
 mod resource;
 pub mod shapes;
+mod shared;
 mod sources;
 mod targets;
 mod undeclared;
@@ -25,13 +27,14 @@ pub mod variables;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+pub use assignments::{Assignment, Assignments, Target, key_covers, with_assigned};
 pub use conditions::complaint;
 pub use expansion::expand;
 pub use frame::Frame;
 use graph::Dependency;
 pub use inputs::{Inputs, Mode};
 use instance::Computed;
-pub use instance::{Children, Each, Finding, FindingKind, Instance};
+pub use instance::{Children, Each, Expansion, Finding, FindingKind, Instance};
 use memo::Memo;
 pub use memo::cycle_error;
 pub use place::{Place, places_in};
@@ -120,6 +123,7 @@ impl Evaluation {
                 return Ok(Computed::Value(shape));
             }
             let value = match declaration {
+                Declaration::Local(_) if let Some(value) = assignments::assigned_local(&frame, address) => value?,
                 Declaration::Local(formula) => {
                     chain::resolve_from_far_end(self, instance, formula)?;
                     frame.evaluate(formula)?
@@ -178,6 +182,15 @@ impl Evaluation {
             Some(value) => Rc::make_mut(&mut self.inputs.assigned).insert(name.clone(), value),
             None => Rc::make_mut(&mut self.inputs.assigned).remove(name),
         };
+    }
+
+    /// Replaces the assignments, of which only those to these targets may differ.
+    pub fn set_assignments<'a>(&mut self, all: Rc<Assignments>, targets: impl IntoIterator<Item = &'a FullAddress>) {
+        self.inputs.assignments = all;
+        for target in targets {
+            self.memo.invalidate(&Dependency::Anything);
+            assignments::invalidate(&self.root, &target.module.0, &target.address);
+        }
     }
 
     /// Moves on to another reading of the folder, in which these paths have changed.

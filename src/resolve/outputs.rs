@@ -1,5 +1,6 @@
 //! An output's value.
 
+use super::assignments::assigned_output;
 use super::conditions::enforce;
 use super::frame::Frame;
 use super::provenance::{convert_declared, declared_marks};
@@ -10,9 +11,14 @@ use crate::value::Value;
 
 pub fn value(frame: &Frame, address: &Address, output: &Output) -> Result<Value, Errors> {
     let name = || frame.instance.qualify(address);
-    let value = match replacement(frame, address)? {
-        Some(value) => value,
-        None => as_written(frame, address, output)?,
+    let value = match (&frame.instance.caller, frame.instance.parent()) {
+        (Some(caller), Some(parent)) => {
+            let outside = Frame::new(frame.evaluation, &parent).for_instance(&caller.each);
+            assigned_output(&outside, &caller.call.address, &address.name, || {
+                replacement(&outside, &caller.call, address)?.map_or_else(|| as_written(frame, address, output), Ok)
+            })?
+        }
+        _ => as_written(frame, address, output)?,
     };
     let value = declared_marks(frame.evaluation, value, &output.marks, &output.span, name);
     Ok(convert_declared(frame.evaluation, &value, &output.ty, &output.value.span(), &name)?)
@@ -32,10 +38,8 @@ fn as_written(frame: &Frame, address: &Address, output: &Output) -> Result<Value
     Ok(value)
 }
 
-fn replacement(frame: &Frame, address: &Address) -> Result<Option<Value>, Errors> {
-    let (Some(caller), Some(parent)) = (&frame.instance.caller, frame.instance.parent()) else { return Ok(None) };
-    let outputs = supplied(&Frame::new(frame.evaluation, &parent).for_instance(&caller.each), &caller.call)?;
-    let Outputs { values, is_whole } = outputs.unwrap_or_default();
+fn replacement(outside: &Frame, call: &Repeatable, address: &Address) -> Result<Option<Value>, Errors> {
+    let Outputs { values, is_whole } = supplied(outside, call)?.unwrap_or_default();
     let found = values.into_iter().rfind(|(name, _)| *name == address.name);
     Ok(found.map(|(_, value)| value).or(is_whole.then_some(Value::NULL)))
 }

@@ -14,7 +14,7 @@ use crate::value::Text;
 #[derive(Clone)]
 pub struct Place {
     pub instance: Rc<Instance>,
-    each: Each,
+    pub each: Each,
 }
 
 impl Place {

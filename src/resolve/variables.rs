@@ -1,10 +1,12 @@
 //! A variable's value: found, converted, marked and validated.
 
-use super::Evaluation;
+use std::rc::Rc;
+
 use super::conditions::enforce;
 use super::frame::Frame;
 use super::instance::Instance;
 use super::provenance::{convert_declared, declared_marks, due_to};
+use super::{Evaluation, shared};
 use crate::config::{Address, Category, Input, Variable};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::value::{Reason, Trait, Value};
@@ -35,7 +37,7 @@ pub fn supply(evaluation: &Evaluation, instance: &Instance, variable: &Variable)
     given.or_else(|| Some((Supply::Default, variable.default.as_ref()?.1.clone())))
 }
 
-fn given(evaluation: &Evaluation, instance: &Instance, variable: &Variable) -> Result<Option<Value>, Errors> {
+fn given(evaluation: &Evaluation, instance: &Rc<Instance>, variable: &Variable) -> Result<Option<Value>, Errors> {
     let (Some(caller), Some(parent)) = (&instance.caller, instance.parent()) else {
         return match evaluation.inputs.assigned.get(&variable.name) {
             Some((value, _)) => Ok(Some(value.clone())),
@@ -43,7 +45,8 @@ fn given(evaluation: &Evaluation, instance: &Instance, variable: &Variable) -> R
         };
     };
     let Some(formula) = caller.call.argument(&variable.name) else { return Ok(None) };
-    let value = Frame::new(evaluation, &parent).for_instance(&caller.each).evaluate(formula)?;
+    let frame = Frame::new(evaluation, &parent).for_instance(&caller.each);
+    let value = shared::argument(&frame, caller, instance, &variable.name, || frame.evaluate(formula))?;
     if !variable.is_ephemeral && value.deep_marks().ephemeral {
         let error =
             Diagnostic::error(Code::Ephemeral, format!("{} cannot take an ephemeral value", name(instance, variable)));
@@ -53,7 +56,7 @@ fn given(evaluation: &Evaluation, instance: &Instance, variable: &Variable) -> R
 }
 
 /// The value with its declared type and marks, before validation.
-pub fn converted(evaluation: &Evaluation, instance: &Instance, variable: &Variable) -> Result<Value, Errors> {
+pub fn converted(evaluation: &Evaluation, instance: &Rc<Instance>, variable: &Variable) -> Result<Value, Errors> {
     let given =
         given(evaluation, instance, variable)?.zip(supply(evaluation, instance, variable).map(|(_, span)| span));
     let convert = |(value, span): &(Value, Span)| {

@@ -3,7 +3,7 @@
 use super::argument::{expression_argument, file_argument};
 use super::console::Console;
 use super::reply::{Reply, Request};
-use super::{declare, doc, explain, lessons, listing, save, why};
+use super::{declare, doc, explain, lessons, listing, mocks, needs, save, why};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::resolve::Mode;
 use crate::syntax::parse_expression;
@@ -32,16 +32,18 @@ pub(crate) static COMMANDS: &[Command] = &[
     command("type", "EXPR", "the type of an expression's value", type_of),
     command("explain", "EXPR", "the answer, and each implicit conversion on the way", explain::explain),
     command("why", "EXPR", "why a value is unknown or sensitive", why::why),
+    command("needs", "[EXPR]", "what to set so that an answer, or the whole folder, is known", needs::needs),
+    command("mocks", "", "the attributes that the session or -mock has set", mocks::list_mocks),
     command("vars", "", "each variable's type and value, and where that came from", listing::list_variables),
     command("locals", "", "each local's value", listing::list_locals),
     command("doc", "[NAME]", "a function's signature and example, or all their names", doc::doc),
     command("unset", "NAME", "forget what the session has declared or set", |console, name, _| {
-        declare::unset(console, name)
+        if mocks::unset(console, name.text()) { Ok(()) } else { declare::unset(console, name) }
     }),
     command("scope", "[ADDRESS]", "move into a module or resource instance, or back out", set_scope),
     command("plan", "[on|off]", "make resources follow the configuration, or the state", set_plan),
     command("check", "", "evaluate everything, and report every error", check),
-    command("save", "FILE", "write the session's declarations to a new .tf file", save::save),
+    command("save", "FILE", "write declarations to a new .tf, or mocks to a .tfmock.hcl", save::save),
     command("load", "FILE", "run a script in this session", load_script),
     command("lessons", "", "the built-in lessons, by title", lessons::list_lessons),
     command("lesson", "N", "play a lesson, in a session of its own", lessons::play_lesson),
@@ -57,6 +59,8 @@ Type an expression to see its value, or declare something:
   var.x = EXPR            store a value, converted and validated
   var.x: TYPE [= EXPR]    declare a variable with a type
   local.x = EXPR          store a formula that follows later changes
+  data.a.b.c = EXPR       mock an attribute of a data source, resource
+                          or module call
   variable \"x\" { … }      any variable, locals, resource, data, module
                           or output block
 ";

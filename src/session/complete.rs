@@ -6,6 +6,7 @@ use super::commands::COMMANDS;
 use super::console::Console;
 use super::cursor::Cursor;
 use super::lessons::LESSONS;
+use super::mocks;
 use crate::config::{Address, layouts};
 use crate::diagnostic::Source;
 use crate::functions;
@@ -64,9 +65,9 @@ fn complete_command(console: &Console, text: &str, cursor: &Cursor, after: &str)
     };
     let typed = argument.trim_start();
     match name {
-        "type" | "explain" | "why" => complete_code(console, cursor, after),
+        "type" | "explain" | "why" | "needs" => complete_code(console, cursor, after),
         "doc" => Completions::among(typed, functions::all().map(|function| function.name)),
-        "unset" => Completions::among(typed, console.overlay.entered.keys().map(Address::to_string))
+        "unset" => Completions::among(typed, entered_names(console))
             .or_else(|| Completions::among(typed, console.overlay.entered.keys().map(|address| address.name.as_str()))),
         "scope" => Completions::among(typed, places_towards(console, typed).iter().map(Text::as_str)),
         "plan" => Completions::among(typed, ["on", "off"]),
@@ -74,6 +75,11 @@ fn complete_command(console: &Console, text: &str, cursor: &Cursor, after: &str)
         "load" | "save" => complete_file(console, typed.strip_prefix('"').unwrap_or(typed)),
         _ => Completions::default(),
     }
+}
+
+fn entered_names(console: &Console) -> impl Iterator<Item = String> {
+    let assigned = console.evaluation.inputs.assignments.iter().map(ToString::to_string);
+    console.overlay.entered.keys().map(Address::to_string).chain(assigned)
 }
 
 fn complete_code(console: &Console, cursor: &Cursor, after: &str) -> Completions {
@@ -129,13 +135,17 @@ fn complete_attribute(console: &Console, cursor: &Cursor) -> Option<Completions>
     if !names.is_empty() {
         return Some(Completions::among(typed, names));
     }
+    // Only the start of an entry can be the target of an assignment.
+    let is_target = cursor.entry().trim_start().strip_suffix(typed) == Some(&format!("{operand}."));
+    let settable = || Completions::among(typed, mocks::settable_after(console, operand).unwrap_or_default());
     let candidate = |key: &Text| match is_identifier(key) {
         true => Candidate { label: key.to_string(), text: format!(".{key}") },
         false => Candidate { label: quote_hcl(key), text: format!("[{}]", quote_hcl(key)) },
     };
     let keys = keys_of(console, operand, cursor);
     let candidates = keys.iter().filter(|key| key.starts_with(typed)).map(candidate).collect();
-    Some(Completions { typed: cursor.typed_from(dot).len(), candidates })
+    let readable = Completions { typed: cursor.typed_from(dot).len(), candidates };
+    Some(if is_target { readable.or_else(settable) } else { readable })
 }
 
 fn complete_key(console: &Console, cursor: &Cursor, bracket: usize, after: &str) -> Option<Completions> {

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::overlay::{Entered, Overlay};
-use crate::config::{Address, Category, Module};
+use crate::config::{Address, Category, FullAddress, Module};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::folder::Folder;
 use crate::limits;
 use crate::options::Options;
-use crate::resolve::{Evaluation, Inputs, Mode, Place, refuse_unknown_instances, variables};
+use crate::resolve::{Assignments, Evaluation, Inputs, Mode, Place, refuse_unknown_instances, variables};
 use crate::syntax::Formula;
 use crate::value::{Text, Value};
 
@@ -48,10 +48,10 @@ impl Console {
         self.folder.limits.cancellation.reset();
         self.folder.limits.clone().run(|| {
             let read = self.folder.read().unwrap_or_else(|fault| self.folder.broken(fault));
-            let Inputs { assigned, mode, planned_at, .. } = self.evaluation.inputs.clone();
+            let Inputs { assigned, assignments, mode, planned_at, .. } = self.evaluation.inputs.clone();
             let root = self.overlay.laid_over(&read.configuration.root);
             self.place.take();
-            self.evaluation.reread(Inputs { assigned, mode, planned_at, ..read }, root, &changed);
+            self.evaluation.reread(Inputs { assigned, assignments, mode, planned_at, ..read }, root, &changed);
             Some(self.faults())
         })
     }
@@ -97,6 +97,16 @@ impl Console {
         }
         let place = Place::find(&self.evaluation, self.scope())?;
         Ok(self.place.get_or_init(|| place))
+    }
+
+    pub fn is_in_child_module(&self) -> bool {
+        self.scope().and_then(|scope| scope.expr.as_reference()).is_some_and(|scope| scope.root == "module")
+    }
+
+    /// Replaces the assignments, of which only those to these targets may differ.
+    pub fn set_assignments<'a>(&mut self, all: Rc<Assignments>, targets: impl IntoIterator<Item = &'a FullAddress>) {
+        self.place.take();
+        self.evaluation.set_assignments(all, targets);
     }
 
     pub fn set_mode(&mut self, mode: Mode) {

@@ -96,7 +96,9 @@ pub fn unset(console: &mut Console, name: &Span) -> Result<(), Errors> {
             Err(refuse(format!("this could be {first} or {second}")).hint("write the whole name").into())
         }
         [] => {
-            let declared: Vec<String> = console.overlay.entered.keys().map(Address::to_string).collect();
+            let assigned = console.evaluation.inputs.assignments.iter().map(ToString::to_string);
+            let declared: Vec<String> =
+                console.overlay.entered.keys().map(Address::to_string).chain(assigned).collect();
             let error = refuse(format!("the session has not declared or set {}", name.text()));
             Err(error.suggest("", name.text(), declared.iter().map(String::as_str)).into())
         }
@@ -104,7 +106,8 @@ pub fn unset(console: &mut Console, name: &Span) -> Result<(), Errors> {
 }
 
 fn commit(console: &mut Console, changes: Vec<(Address, Entered)>) -> Result<(), Errors> {
-    if let Some(scope) = console.scope() {
+    let are_locals = changes.iter().all(|(address, _)| address.category == Category::Local);
+    if let Some(scope) = console.scope().filter(|_| !are_locals || console.is_in_child_module()) {
         let error = Diagnostic::error(
             Code::NotAllowedHere,
             format!("declarations go in the root module, but the scope is {}", scope.span().text()),

@@ -12,12 +12,16 @@ mod entries;
 mod explain;
 mod lessons;
 mod listing;
+mod mocks;
+mod needs;
 mod overlay;
 #[cfg(test)]
 mod reference;
 mod reply;
 mod save;
 mod secrecy;
+#[cfg(test)]
+mod tests;
 mod why;
 
 use std::sync::Arc;
@@ -174,7 +178,11 @@ fn execute(console: &mut Console, source: &Arc<Source>, scripts_open: usize, rep
         Entry::Empty => Ok(()),
         Entry::Expression(formula) => answer(console, &formula, reply),
         Entry::Blocks(body) => declare::declare_blocks(console, &body),
+        Entry::Local { name, formula } if console.is_in_child_module() => {
+            mocks::replace_local(console, &name, &formula)
+        }
         Entry::Local { name, formula } => declare::declare_local(console, name, formula),
+        Entry::Assignment { target, formula } => mocks::assign(console, &target, &formula),
         Entry::Variable { name, span, ty, value } => declare::declare_variable(console, name, span, ty, value),
         Entry::Command { name, argument } => {
             commands::run(console, &name, &argument, reply)?;

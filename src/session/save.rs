@@ -1,10 +1,11 @@
-//! `:save`: the session's declarations as a file that Terraform loads to the same values.
+//! `:save`: the session's declarations as a file that Terraform loads to the same values, or its mocks.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::argument::file_argument;
 use super::console::Console;
+use super::mocks::mock_file;
 use super::overlay::Entered;
 use super::reply::Reply;
 use crate::config::{Address, Category, Declaration, Module, Variable, declared_type};
@@ -28,17 +29,35 @@ pub fn save(console: &mut Console, argument: &Span, reply: &mut Reply) -> Result
     let refuse = |summary: String| Diagnostic::error(Code::Unwritable, summary).at(argument.clone());
     let path = console.folder.files.base.join(name);
     let file_name = path.file_name().map(|name| name.to_string_lossy()).unwrap_or_default();
-    if !file_name.ends_with(".tf")
-        || file_name.starts_with('.')
-        || file_name == "override.tf"
-        || file_name.ends_with("_override.tf")
-    {
+    let is_mock_file = file_name.ends_with(".tfmock.hcl");
+    let is_override = file_name == "override.tf" || file_name.ends_with("_override.tf");
+    if !is_mock_file && (!file_name.ends_with(".tf") || file_name.starts_with('.') || is_override) {
         let error = refuse(format!("Terraform would not load {name} as an ordinary file"));
-        return Err(error.hint("use a name such as `session.tf`").into());
+        return Err(error.hint("use a name such as `session.tf`, or `session.tfmock.hcl` for mocks").into());
     }
     if console.folder.files.host.has_entry(&path) {
         return Err(refuse(format!("{name} exists, and `:save` overwrites nothing")).into());
     }
+    let (text, omissions) =
+        if is_mock_file { mock_file(&console.evaluation) } else { declarations(console, argument)? };
+    reply.warnings.extend(
+        omissions.into_iter().map(|omission| Diagnostic::warning(Code::LeftOut, format!("left out {omission}"))),
+    );
+    if text.is_empty() {
+        return Err(refuse(format!(
+            "the session has no {} to save",
+            if is_mock_file { "mocks" } else { "declarations" }
+        ))
+        .into());
+    }
+    let cannot_write = |error: std::io::Error| refuse(format!("cannot write {name}: {error}"));
+    Ok(console.folder.files.host.create(&path, text.as_bytes()).map_err(cannot_write)?)
+}
+
+/// The text of a `.tf` file, and each thing that it leaves out with the reason.
+fn declarations(console: &Console, argument: &Span) -> Result<(String, Vec<String>), Errors> {
+    let name = file_argument(argument);
+    let refuse = |summary: String| Diagnostic::error(Code::Unwritable, summary).at(argument.clone());
     let folder = Path::new(name).parent().map(Path::to_string_lossy).unwrap_or_default();
     let files = console.folder.files.unread();
     let target = Module::load(&files, if folder.is_empty() { "." } else { &folder })?;
@@ -53,14 +72,9 @@ pub fn save(console: &mut Console, argument: &Span, reply: &mut Reply) -> Result
 
     let mut omissions = Vec::new();
     let text = saved_text(console, &target, &mut omissions)?;
-    reply.warnings.extend(
-        omissions.into_iter().map(|omission| Diagnostic::warning(Code::LeftOut, format!("left out {omission}"))),
-    );
-    if text.is_empty() {
-        return Err(refuse("the session has no declarations to save".to_owned()).into());
-    }
-    let cannot_write = |error: std::io::Error| refuse(format!("cannot write {name}: {error}"));
-    Ok(console.folder.files.host.create(&path, text.as_bytes()).map_err(cannot_write)?)
+    let has_mocks = console.evaluation.inputs.assignments.iter().next().is_some();
+    omissions.extend(has_mocks.then(|| "the mocks: `:save NAME.tfmock.hcl` writes those".to_owned()));
+    Ok((text, omissions))
 }
 
 fn saved_text(console: &Console, target: &Module, omissions: &mut Vec<String>) -> Result<String, Errors> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::argument::expression_argument;
 use super::console::Console;
 use super::doc::wrapped;
+use super::needs;
 use super::reply::Reply;
 use crate::diagnostic::{Errors, Span};
 use crate::resolve::Place;
@@ -30,6 +31,11 @@ pub fn why(console: &mut Console, argument: &Span, reply: &mut Reply) -> Result<
         sources.sort_by(|a, b| a[0].name.cmp(&b[0].name));
         lines.extend(sources.iter().take(MOST_SOURCES).flat_map(|way| describe(way, argument)));
         lines.extend((sources.len() > MOST_SOURCES).then(|| format!("  … and {} more", sources.len() - MOST_SOURCES)));
+    }
+    let to_paste = if value.is_wholly_known() { Vec::new() } else { needs::lines_to_paste(console, &formula)? };
+    if !to_paste.is_empty() {
+        lines.push(format!("To give {} a value:", if to_paste.len() == 1 { "it" } else { "each" }));
+        lines.extend(to_paste.iter().take(MOST_SOURCES).map(|line| format!("  {line}")));
     }
     reply.say(if lines.is_empty() { "The answer is known, and not sensitive.".to_owned() } else { lines.join("\n") })
 }

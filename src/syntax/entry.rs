@@ -31,6 +31,11 @@ pub enum Entry {
         name: Text,
         formula: Formula,
     },
+    /// `data.a.b.c = 1`. What the target names depends on the configuration.
+    Assignment {
+        target: Formula,
+        formula: Formula,
+    },
     /// `name` is without its colon.
     Command {
         name: Span,
@@ -101,7 +106,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// `Declaration = "var." Name (":" Type)? ("=" Expression)? | "local." Name "=" Expression`, after the name.
+    /// `Declaration = "var." Name (":" Type)? ("=" Expression)? | Reference "=" Expression`, after the name.
     #[inline(never)]
     fn declaration(&self, expr: &Expr, target: Reference, input: &'s str) -> Parsed<'s, Entry> {
         match (target.root, target.part(0).filter(|_| target.steps.len() == 1).cloned()) {
@@ -113,6 +118,10 @@ impl<'s> Parser<'s> {
                 let typed = |input| self.expected(input, "`=`").hint("a local has no declared type; a variable has");
                 let (rest, formula) = alt((self.formula_after("="), refuse(typed))).parse(input)?;
                 Ok((rest, Entry::Local { name, formula }))
+            }
+            (root, _) if !matches!(root, "var" | "local") && !target.steps.is_empty() && input.starts_with('=') => {
+                let (rest, formula) = self.formula_after("=").parse(input)?;
+                Ok((rest, Entry::Assignment { target: Formula::new(expr.clone(), self.source), formula }))
             }
             (root, _) => {
                 let name = if target.steps.is_empty() { normalized(root) } else { "NAME".into() };

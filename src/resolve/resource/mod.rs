@@ -13,6 +13,7 @@ use std::rc::Rc;
 pub use arguments::{dynamic_parts, read_free_form};
 
 use super::Mode;
+use super::assignments::with_assigned;
 use super::frame::Frame;
 use super::instance::Each;
 use super::provenance::{declared_marks, due_to, passed_through, sourced};
@@ -83,7 +84,14 @@ impl<'a> Resource<'a> {
         self.frame.evaluation.inputs.objects.stored(address, self.schema.as_deref())
     }
 
-    /// Lets each source of objects add to an instance, and masks its secrets.
+    /// Whether a source of objects or an assignment has something to add to some instance.
+    fn is_supplied(&self) -> bool {
+        let (evaluation, module, address) = (self.frame.evaluation, &self.frame.instance.path, &self.block.address);
+        evaluation.objects().supplies(module, address)
+            || evaluation.inputs.assignments.to(module, address).next().is_some()
+    }
+
+    /// Lets each source of objects and each assignment add to an instance, and masks its secrets.
     fn complete(
         &self,
         each: &Each,
@@ -95,6 +103,7 @@ impl<'a> Resource<'a> {
             (&self.address(&each.key), self.schema.as_deref(), &self.frame.for_instance(each));
         let request = Request { address, block: self.block, schema, configured, prior, site };
         let object = self.frame.evaluation.inputs.objects.complete(&request, object)?;
+        let object = with_assigned(site, &self.block.address, schema, object)?;
         Ok(self.masked(&each.key, sourced(self.frame.evaluation, object, || address.to_string())))
     }
 

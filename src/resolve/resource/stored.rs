@@ -6,17 +6,21 @@ use crate::diagnostic::Errors;
 use crate::objects::Objects;
 use crate::resolve::expansion::{expand, gather};
 use crate::resolve::instance::{Each, Expansion};
+use crate::resolve::provenance::sourced;
 use crate::value::{Reason, Trait, Type, Value};
 
 pub fn whole(resource: &Resource) -> Result<Value, Errors> {
     let (Resource { frame, block, .. }, objects) = (resource, resource.frame.evaluation.objects());
-    let is_supplied = objects.supplies(&frame.instance.path, &block.address);
+    let is_supplied = resource.is_supplied();
     let instances: Vec<Each> = match (objects.keys(&frame.instance.path, &block.address)?, &block.repetition) {
         (None, Repetition::Once) => {
             return resource.complete(Each::single(), absent(resource, &Key::Single), None, None);
         }
         (None, _) if is_supplied && let Expansion::Known(all) = expand(frame, block)? => all.to_vec(),
-        (None, _) => return Ok(resource.due_to(Value::dynamic(), Trait::Unknown, &Key::Single, Reason::NotInState)),
+        (None, _) => {
+            let whole = sourced(frame.evaluation, Value::dynamic(), || resource.address(&Key::Single).to_string());
+            return Ok(resource.due_to(whole, Trait::Unknown, &Key::Single, Reason::NotInState));
+        }
         (Some(keys), _) => instances(resource, keys, false)?,
     };
     let mut values = Vec::with_capacity(instances.len());
@@ -38,7 +42,7 @@ pub fn whole(resource: &Resource) -> Result<Value, Errors> {
 /// The instances with these keys. Their `each.value` is found only if it is wanted, or if a source of objects may want it.
 pub fn instances(resource: &Resource, keys: Vec<Key>, wants_values: bool) -> Result<Vec<Each>, Errors> {
     let Resource { frame, block, .. } = resource;
-    let wants_values = wants_values || frame.evaluation.objects().supplies(&frame.instance.path, &block.address);
+    let wants_values = wants_values || resource.is_supplied();
     let configured = wants_values.then(|| expand(frame, block).ok()).flatten();
     Ok(instances_in_state(resource, keys)?.into_iter().map(|key| each_of(key, configured.as_ref())).collect())
 }

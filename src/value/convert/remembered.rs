@@ -30,6 +30,7 @@ impl Converter<'_> {
     ) -> Result<Value, E> {
         let slot = match value {
             _ if self.changes.is_some() || value.size().0 < LEAST_ELEMENTS => return work(self),
+            _ if value.children().next().is_none() => return work(self),
             Value::List(items) | Value::Set(items) | Value::Tuple(items) => &items.remembered,
             Value::Map(entries) | Value::Object(entries) => &entries.remembered,
             _ => return work(self),

@@ -1,0 +1,119 @@
+//! What each declaration of a folder waits for, through all its modules.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use super::inputs::{Input, Inputs};
+use crate::config::{Address, Category, Declaration, Key, Repeatable, Repetition};
+use crate::diagnostic::Errors;
+use crate::limits;
+use crate::resolve::{Each, Evaluation, Expansion, Frame, Instance, Resource, expand};
+use crate::value::Value;
+
+/// A declaration that waits for an input. The order is that of how much it matters.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Waiting {
+    part: Part,
+    /// Its address, without keys.
+    pub name: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Instances,
+    Arguments,
+    Output,
+    Local,
+}
+
+impl Waiting {
+    pub fn holds_up_instances(&self) -> bool {
+        self.part == Part::Instances
+    }
+}
+
+pub fn waiting_in_folder(
+    evaluation: &Evaluation,
+    inputs: &mut Inputs,
+) -> Result<BTreeMap<Input, BTreeSet<Waiting>>, Errors> {
+    let mut survey = Survey { evaluation, inputs, waiting: BTreeMap::new() };
+    survey.instance(&evaluation.root)?;
+    Ok(survey.waiting)
+}
+
+struct Survey<'a, 'e> {
+    evaluation: &'a Evaluation,
+    inputs: &'a mut Inputs<'e>,
+    waiting: BTreeMap<Input, BTreeSet<Waiting>>,
+}
+
+/// A value that fails waits for nothing, and `:check` reports it. Only a limit ends the survey.
+fn unless_fatal<T>(outcome: Result<T, Errors>) -> Result<Option<T>, Errors> {
+    outcome.map(Some).or_else(|errors| if errors.is_fatal() { Err(errors) } else { Ok(None) })
+}
+
+impl Survey<'_, '_> {
+    fn instance(&mut self, instance: &Rc<Instance>) -> Result<(), Errors> {
+        let frame = Frame::new(self.evaluation, instance);
+        for (address, declaration) in &instance.module().declarations {
+            match declaration {
+                Declaration::Variable(_) => {}
+                Declaration::Resource(block) => self.resource(&frame, block)?,
+                Declaration::Module(call) => self.call(&frame, call)?,
+                _ => {
+                    let part = if address.category == Category::Output { Part::Output } else { Part::Local };
+                    self.note(instance, address, part, self.evaluation.value(instance, address, declaration))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn resource(&mut self, frame: &Frame, block: &Repeatable) -> Result<(), Errors> {
+        let Ok(resource) = Resource::new(frame.clone(), block) else { return Ok(()) };
+        let Some(expansion) = unless_fatal(expand(frame, block))? else { return Ok(()) };
+        let any = self.any_instance(frame, block, &expansion)?;
+        for each in expansion.instances().iter().chain(&any) {
+            self.note(frame.instance, &block.address, Part::Arguments, resource.configured(each))?;
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, frame: &Frame, call: &Rc<Repeatable>) -> Result<(), Errors> {
+        let Some(children) = unless_fatal(self.evaluation.children(frame.instance, call))? else { return Ok(()) };
+        let any = self.any_instance(frame, call, &children.expansion)?;
+        let any = children.module.as_ref().zip(any).map(|(module, each)| frame.instance.child(call, module, each));
+        children.instances.iter().chain(&any).try_for_each(|child| limits::with_stack(|| self.instance(child)))
+    }
+
+    /// If a block's instances are unknown, notes why, and gives one that stands for them all.
+    fn any_instance(
+        &mut self,
+        frame: &Frame,
+        block: &Repeatable,
+        expansion: &Expansion,
+    ) -> Result<Option<Each>, Errors> {
+        let (argument, formula) = match (expansion, &block.repetition) {
+            (Expansion::Unknown(_), Repetition::Count(formula)) => ("count", formula),
+            (Expansion::Unknown(_), Repetition::ForEach(formula)) => ("for_each", formula),
+            _ => return Ok(None),
+        };
+        self.note(frame.instance, &block.address, Part::Instances, frame.evaluate(formula))?;
+        Ok(Some(Each::any(argument, frame.instance.path.0.len())))
+    }
+
+    fn note(
+        &mut self,
+        instance: &Instance,
+        address: &Address,
+        part: Part,
+        outcome: Result<Value, Errors>,
+    ) -> Result<(), Errors> {
+        let Some(value) = unless_fatal(outcome)?.filter(|value| !value.is_wholly_known()) else { return Ok(()) };
+        let reader = Waiting { part, name: instance.path.at(address, &Key::Single).without_keys().to_string() };
+        for input in self.inputs.of(&value).iter() {
+            self.waiting.entry(input.clone()).or_default().insert(reader.clone());
+        }
+        Ok(())
+    }
+}
