@@ -39,9 +39,18 @@ impl Memory {
 
     /// Writes a file, and makes the folders that lead to it.
     pub fn write(&self, path: &Path, bytes: &[u8]) {
+        self.put(path, Some(bytes.into()));
+    }
+
+    #[cfg(feature = "playground")]
+    pub fn make_folder(&self, path: &Path) {
+        self.put(path, None);
+    }
+
+    fn put(&self, path: &Path, mut bytes: Option<Arc<[u8]>>) {
         let (path, mut tree) = (rooted(path), self.tree());
         tree.changes += 1;
-        let (version, mut bytes) = (tree.changes, Some(bytes.into()));
+        let version = tree.changes;
         // Up to the first entry that was there: the file itself, or the folder whose names change.
         for part in path.ancestors() {
             if tree.entries.insert(part.to_owned(), Entry { bytes: bytes.take(), version }).is_some() {
@@ -55,7 +64,12 @@ impl Memory {
     }
 
     fn look_at<T>(&self, path: &Path, look: impl FnOnce(&Entry) -> T) -> io::Result<T> {
-        self.tree().entries.get(&rooted(path)).map(look).ok_or_else(|| ErrorKind::NotFound.into())
+        let (path, tree) = (rooted(path), self.tree());
+        tree.entries.get(&path).map(look).ok_or_else(|| {
+            let nearest = path.ancestors().find_map(|folder| tree.entries.get(folder));
+            let is_under_file = nearest.is_some_and(|entry| entry.bytes.is_some());
+            if is_under_file { ErrorKind::NotADirectory } else { ErrorKind::NotFound }.into()
+        })
     }
 }
 

@@ -49,7 +49,8 @@ pub fn find(text: &str) -> Clues {
             variable = Some((word.text, word.depth));
             continue;
         }
-        if word.token == Token::Text && word.depth == 1 && text_at(1) == Some(":") && text.trim_start().starts_with('{') {
+        if word.token == Token::Text && word.depth == 1 && text_at(1) == Some(":") && text.trim_start().starts_with('{')
+        {
             (names_at, variable) = ((word.text == "variable").then_some(2), None);
         }
         let name = match (word.text, variable) {

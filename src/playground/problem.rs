@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::setup::TOP;
 use super::text::utf16_length;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::host::{cleaned, with_slashes};
@@ -43,7 +44,8 @@ pub fn problems(diagnostics: &[Diagnostic], root: &Path) -> Vec<Problem> {
 
 /// What the page calls a file or a folder: its path from the top.
 pub fn page_path(root: &Path, name: &str) -> String {
-    cleaned(&with_slashes(&root.join(name))).trim_start_matches('/').to_owned()
+    let path = cleaned(&with_slashes(&root.join(name)));
+    path.strip_prefix(TOP).unwrap_or(&path).trim_start_matches('/').to_owned()
 }
 
 /// The line from 1, and the column in UTF-16 units from 0.

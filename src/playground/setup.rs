@@ -1,7 +1,7 @@
 //! Files and flags from the page, as a host in memory and the options of a session.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use base64::prelude::*;
@@ -10,6 +10,9 @@ use serde::Deserialize;
 use crate::host::Memory;
 use crate::limits::Bounds;
 use crate::options::Options;
+
+/// Where the page's files are. At `/`, a path that leads out of them with `..` would lead back in.
+pub const TOP: &str = "/playground";
 
 /// What the browser lends to a host in memory.
 #[derive(Clone, Copy)]
@@ -40,16 +43,16 @@ impl Setup {
     pub fn install(self, Machine { clock, random, bounds }: Machine) -> Result<(Arc<Memory>, Options), String> {
         let mut memory = Memory::new(clock, random, bounds);
         memory.home = self.home.map(PathBuf::from);
-        let memory = Arc::new(memory);
+        let (memory, top) = (Arc::new(memory), Path::new(TOP));
+        memory.make_folder(top);
         for File { path, text, base64 } in self.files {
             let bytes = match base64 {
                 Some(encoded) => BASE64_STANDARD.decode(encoded).map_err(|error| format!("{path}: {error}"))?,
                 None => text.unwrap_or_default().into_bytes(),
             };
-            memory.write(path.as_ref(), &bytes);
+            memory.write(&top.join(path), &bytes);
         }
-        let options =
-            Options { host: memory.clone(), shortens_listings: true, ..Options::new(format!("/{}", self.root)) };
+        let options = Options { host: memory.clone(), shortens_listings: true, ..Options::new(top.join(self.root)) };
         let options = self.environment.into_iter().fold(options, |options, (name, value)| options.env(name, value));
         Ok((memory, self.flags.into_iter().try_fold(options, with_flag)?))
     }

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::outcome::{self, CreatedFile, Outcome};
-use super::problem::{Problem, problems};
-use super::setup::{Machine, Setup};
+use super::problem::{Problem, page_path, problems};
+use super::setup::{Machine, Setup, TOP};
 use super::text::utf16_length;
 use super::values::{self, Values};
 use crate::config::read_text;
 use crate::diagnostic::{Errors, Source};
-use crate::host::{Host, Memory, with_slashes};
+use crate::host::{Host, Memory};
 use crate::options::Options;
 use crate::session::{self, Entries, Session};
 use crate::syntax::pieces;
@@ -47,17 +47,17 @@ impl Workbench {
     }
 
     pub fn write(&self, path: &str, text: &str) {
-        self.memory.write(path.as_ref(), text.as_bytes());
+        self.memory.write(&Path::new(TOP).join(path), text.as_bytes());
     }
 
     pub fn run(&mut self, text: &str) -> Outcome {
         // The page shows these beside the files, and an entry that needs a broken file repeats its error.
         drop(self.console.refresh());
-        let before = text.trim_start().starts_with(':').then(|| self.files_below("/".as_ref()));
+        let before = text.trim_start().starts_with(':').then(|| self.files_below(TOP.as_ref()));
         let mut outcome = outcome::run(&mut self.console, text, &self.root);
-        for path in before.iter().flat_map(|before| &self.files_below("/".as_ref()) - before) {
+        for path in before.iter().flat_map(|before| &self.files_below(TOP.as_ref()) - before) {
             let text = read_text(&*self.memory, &path).unwrap_or_default();
-            outcome.created.push(CreatedFile { path: with_slashes(&path)[1..].to_owned(), text });
+            outcome.created.push(CreatedFile { path: page_path(&path, ""), text });
         }
         outcome
     }
