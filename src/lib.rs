@@ -38,6 +38,7 @@ mod options;
 #[cfg(feature = "playground")]
 mod playground;
 mod resolve;
+mod secrecy;
 mod session;
 #[cfg(feature = "cli")]
 mod shell;

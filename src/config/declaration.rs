@@ -114,9 +114,6 @@ impl Output {
             .formula("value")
             .ok_or_else(|| Diagnostic::error(Code::MissingArgument, "an output needs a `value`"))?
             .clone();
-        if (sensitive || ephemeral) && !value.expr.is_reference() {
-            value.span().conceal();
-        }
         setting(body, "description", &Type::String)?;
         Ok(Self {
             span: block.header.clone(),

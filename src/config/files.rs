@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::host::{Host, Kind, Metadata, cleaned, with_slashes};
 use crate::limits;
+use crate::secrecy::Secrets;
 
 pub struct Files {
     pub host: Arc<dyn Host>,
@@ -18,6 +19,8 @@ pub struct Files {
     pub base: PathBuf,
     /// The working folder before `-chdir`.
     pub started_in: PathBuf,
+    /// What the readings so far have shown to be secret.
+    pub secrets: Secrets,
     /// How each watched path looked when it was first used. `None` if nothing was there.
     seen: RefCell<HashMap<PathBuf, Option<Metadata>>>,
     /// The last reading of each file. Text that has not changed keeps its source, and so its identity.
@@ -30,8 +33,8 @@ type Decoder = fn(Vec<u8>) -> io::Result<String>;
 
 impl Files {
     pub fn new(host: Arc<dyn Host>, base: PathBuf, started_in: PathBuf) -> Self {
-        let (seen, sources, misnamed) = Default::default();
-        Self { host, base, started_in, seen, sources, misnamed }
+        let (secrets, seen, sources, misnamed) = Default::default();
+        Self { host, base, started_in, secrets, seen, sources, misnamed }
     }
 
     /// The same folder, with nothing read or watched yet.

@@ -7,10 +7,10 @@ use super::files::Files;
 use super::{Module, Variable, layouts};
 use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
 use crate::eval::{Constant, evaluate};
-use crate::limits;
 use crate::syntax::{Formula, parse_body, parse_expression, parse_json_body};
 use crate::value::text::quoted;
 use crate::value::{Text, Type, Value, json};
+use crate::{limits, secrecy};
 
 /// One `-var` or `-var-file`, or one value in a saved plan.
 #[derive(Clone, Debug)]
@@ -76,7 +76,10 @@ impl GivenValues {
         let found: Vec<Given> = usual.chain(automatic).cloned().map(Given::File).collect();
         for given in found.iter().chain(given) {
             match given {
-                Given::File(name) => inputs.add_file(&files.read(name)?, root)?,
+                Given::File(name) => {
+                    let source = files.read(name)?;
+                    inputs.add_file(&source).inspect_err(|_| secrecy::in_broken_values(&source, &files.secrets))?
+                }
                 Given::Json { file, name, json } => {
                     // The decoder's own message could quote a key from a secret.
                     let unfit = |_| Diagnostic::error(Code::State, format!("cannot read var.{name} from {file}"));
@@ -88,7 +91,7 @@ impl GivenValues {
                 }
             }
         }
-        root.variables().for_each(|variable| inputs.conceal_for(variable));
+        root.variables().for_each(|variable| secrecy::in_supplies(variable, inputs.spans(&variable.name)));
         Ok(inputs)
     }
 
@@ -96,18 +99,12 @@ impl GivenValues {
         self.0.entry(name.into()).or_default().push(input);
     }
 
-    fn add_file(&mut self, source: &Arc<Source>, root: &Module) -> Result<(), Errors> {
+    fn add_file(&mut self, source: &Arc<Source>) -> Result<(), Errors> {
         let is_json = source.name.ends_with(".json");
         let body = if is_json { parse_json_body(source, &layouts::VALUES_FILE) } else { parse_body(source) };
         let mut errors = Errors::default();
         let body = errors.keep(body).unwrap_or_default();
         layouts::VALUES_FILE.check(&body, "a file of variable values", &mut errors);
-        // A broken file cannot say which line sets what.
-        if !errors.0.is_empty()
-            && root.variables().any(|found| found.is_secret() && source.text.contains(found.name.as_str()))
-        {
-            source.whole().conceal();
-        }
         body.arguments.into_iter().for_each(|argument| self.add(&argument.name, Input::File(argument.value)));
         errors.or(())
     }
@@ -124,10 +121,13 @@ impl GivenValues {
             && ours.as_ref().map(Span::text) == theirs.as_ref().map(Span::text)
     }
 
-    /// Keeps all that was given for a sensitive variable out of messages.
     pub fn conceal_for(&self, variable: &Variable) {
-        let inputs = self.0.get(&variable.name).filter(|_| variable.is_secret());
-        inputs.into_iter().flatten().for_each(|input| input.span().conceal());
+        secrecy::in_supplies(variable, self.spans(&variable.name));
+    }
+
+    /// Where all that was given for a variable is written.
+    pub fn spans(&self, name: &str) -> impl Iterator<Item = Span> {
+        self.0.get(name).into_iter().flatten().map(Input::span)
     }
 
     /// An error for each `-var`, and a warning for each tfvars entry, that names no variable.

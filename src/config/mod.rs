@@ -16,7 +16,6 @@ mod overrides;
 mod path;
 mod settings;
 pub mod source;
-mod suspect;
 mod variable;
 pub mod version;
 
@@ -30,5 +29,4 @@ pub use given::{Given, GivenValues, Input};
 pub use module::{Module, declare};
 pub use path::{FullAddress, ModulePath};
 pub use settings::{BUILT_IN_PROVIDER, Backend};
-pub use suspect::conceal_if_suspect;
 pub use variable::{Remarks, Variable, declared_type};

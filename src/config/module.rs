@@ -9,9 +9,9 @@ use foldhash::HashMap;
 
 use super::files::{Files, join};
 use super::settings::Settings;
-use super::suspect::{conceal_if_suspect, enclosing_block};
 use super::{Address, Category, Declaration, Remarks, Variable, layouts};
 use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
+use crate::secrecy::{self, Secrets};
 use crate::syntax::{Block, Body, parse_body, parse_json_body};
 use crate::value::Text;
 
@@ -38,19 +38,25 @@ impl Module {
 
     pub fn load(files: &Files, folder: &str) -> Result<Self, Errors> {
         let (mut primary, mut overrides, mut errors) = (Vec::new(), Vec::new(), Errors::default());
-        let mut module = Self::empty(folder);
+        let (mut module, mut mistakes) = (Self::empty(folder), Vec::new());
         module.real_path = files.host.resolve(&files.base.join(folder)).ok();
         for name in files.list(folder, |name| name.contains(".tf"))? {
             let stem = name.strip_suffix(".tf").or_else(|| name.strip_suffix(".tf.json"));
             let Some(stem) = stem.filter(|_| !name.starts_with('.')) else { continue };
             module.files.push(join(folder, &name));
-            if let Some(body) = errors.keep(files.read(&join(folder, &name)).and_then(|source| parse_file(&source))) {
+            let body = files.read(&join(folder, &name)).and_then(|source| parse_file(&source));
+            if let Some(body) = errors.keep(body.inspect_err(|error| mistakes.extend(error.span().cloned()))) {
                 layouts::FILE.check(&body, "a configuration file", &mut errors);
                 let is_override = stem == "override" || stem.ends_with("_override");
                 if is_override { &mut overrides } else { &mut primary }.extend(body.blocks);
             }
         }
-        // Even if some file is broken, as this is how secret lines come to be known.
+        let of_child = Secrets::of_child(&files.secrets);
+        secrecy::in_module(
+            primary.iter().chain(&overrides),
+            &mistakes,
+            if folder == "." { &files.secrets } else { &of_child },
+        );
         let declared = errors.keep(declare(&primary, &overrides, &mut module.remarks));
         module.declarations = declared.unwrap_or_default();
         module.settings = errors.keep(Settings::read(&primary, &overrides)).unwrap_or_default();
@@ -94,10 +100,7 @@ impl Module {
 }
 
 fn parse_file(source: &Arc<Source>) -> Result<Body, Diagnostic> {
-    if source.name.ends_with(".json") {
-        return parse_json_body(source, &layouts::FILE).inspect_err(|_| conceal_if_suspect(source.whole()));
-    }
-    parse_body(source).inspect_err(|error| error.span().map(enclosing_block).into_iter().for_each(conceal_if_suspect))
+    if source.name.ends_with(".json") { parse_json_body(source, &layouts::FILE) } else { parse_body(source) }
 }
 
 /// What these blocks declare. They have been through the layout's check, which reports any that are malformed.

@@ -23,6 +23,8 @@ pub struct Variable {
     pub is_nullable: bool,
     pub is_sensitive: bool,
     pub is_ephemeral: bool,
+    /// The marks that it sets to `false`, in so many words.
+    pub refused: Marks,
     pub is_const: bool,
     pub validations: Vec<Condition>,
 }
@@ -59,6 +61,7 @@ impl Variable {
             is_nullable: true,
             is_sensitive: false,
             is_ephemeral: false,
+            refused: Marks::default(),
             is_const: false,
             validations: Vec::new(),
         })
@@ -78,16 +81,6 @@ impl Variable {
 
     /// Reads a `variable` block and then each block that overrides it.
     pub fn decode(name: Text, blocks: &[&Block], remarks: &mut Remarks) -> Result<Self, Errors> {
-        let may_be_secret = blocks.iter().flat_map(|block| &block.body.arguments).any(|argument| {
-            matches!(argument.name.as_str(), "sensitive" | "ephemeral")
-                && argument.value.expr.literal() != Some(&Value::Bool(false))
-        });
-        if may_be_secret {
-            blocks
-                .iter()
-                .filter_map(|block| block.body.formula("default"))
-                .for_each(|default| default.span().conceal());
-        }
         let mut variable = Self::named(name, blocks[0].header.clone())?;
         for block in blocks {
             // An override's type applies to the default as the earlier type left it.
@@ -113,8 +106,12 @@ impl Variable {
         }
         setting(body, "deprecated", &Type::String)?;
         self.is_nullable = flag(body, "nullable")?.unwrap_or(self.is_nullable);
-        self.is_sensitive = flag(body, "sensitive")?.unwrap_or(self.is_sensitive);
-        self.is_ephemeral = flag(body, "ephemeral")?.unwrap_or(self.is_ephemeral);
+        if let Some(is_on) = flag(body, "sensitive")? {
+            (self.is_sensitive, self.refused.sensitive) = (is_on, !is_on);
+        }
+        if let Some(is_on) = flag(body, "ephemeral")? {
+            (self.is_ephemeral, self.refused.ephemeral) = (is_on, !is_on);
+        }
         self.is_const = flag(body, "const")?.unwrap_or(self.is_const);
         self.validations.extend(Condition::all(body, "validation"));
         Ok(())
@@ -122,10 +119,9 @@ impl Variable {
 
     fn converted_default(&self) -> Result<Option<Value>, Diagnostic> {
         let Some((default, span)) = &self.default else { return Ok(None) };
-        apply_constraint(default, self.constraint(), None).map(Some).map_err(|mismatch| {
-            let mismatch = if span.public_text().is_none() { mismatch.concealed() } else { mismatch };
-            mismatch.report(&format!("var.{}", self.name), Some(span.clone()))
-        })
+        apply_constraint(default, self.constraint(), None)
+            .map(Some)
+            .map_err(|mismatch| mismatch.report(&format!("var.{}", self.name), Some(span.clone())))
     }
 
     fn check(&self, default: Option<Value>) -> Result<(), Diagnostic> {

@@ -92,6 +92,12 @@ impl Span {
         (!self.source.is_secret(self.range)).then(|| self.text())
     }
 
+    /// Whether all of the text is concealed, and not only some part.
+    pub fn is_concealed(&self) -> bool {
+        let secret = self.source.secret_touching(Range::new(self.range.start, self.range.start));
+        secret.is_some_and(|secret| self.range.end <= secret.end)
+    }
+
     /// Records that this text supplies a sensitive value, so that no message quotes its lines.
     pub fn conceal(&self) {
         let mut merged = self.range;

@@ -13,6 +13,7 @@ pub mod function;
 mod loops;
 mod operator;
 mod scope;
+mod secret;
 mod splat;
 mod template;
 mod terms;
@@ -32,6 +33,7 @@ use watch::{Part, Watched, Watcher};
 
 use crate::diagnostic::{Code, Diagnostic, Errors, Range, Source, Span};
 use crate::limits::{self, Limit};
+use crate::secrecy;
 use crate::syntax::{Expr, Formula, Kind};
 use crate::value::convert::Mismatch;
 use crate::value::{Origins, Text, Trait, Type, Value};
@@ -41,14 +43,16 @@ pub type Evaluated<T = Value> = Result<T, Diagnostic>;
 
 /// Evaluates a formula. References are looked up as they are reached.
 pub fn evaluate(formula: &Formula, scope: &dyn Scope) -> Result<Value, Errors> {
-    Evaluator::new(&formula.source, scope).run(&formula.expr)
+    let evaluator = Evaluator::new(&formula.source, scope);
+    if formula.span().is_concealed() { evaluator.run_in_secret(&formula.expr) } else { evaluator.run(&formula.expr) }
 }
 
 /// Evaluates a formula, and records the value of each part of it, up to an error if there is one.
 #[allow(dead_code)]
 pub fn watch(formula: &Formula, scope: &dyn Scope) -> (Watched, Result<Value, Errors>) {
     let watcher = Watcher::default();
-    let mut evaluator = Evaluator { watcher: Some(&watcher), ..Evaluator::new(&formula.source, scope) };
+    let is_secret = formula.span().is_concealed();
+    let mut evaluator = Evaluator { watcher: Some(&watcher), is_secret, ..Evaluator::new(&formula.source, scope) };
     let (watched, outcome) = evaluator.watched(&formula.expr, &watcher);
     (watched, evaluator.conclude(outcome))
 }
@@ -64,8 +68,10 @@ pub struct Evaluator<'a> {
     errors: Vec<Diagnostic>,
     /// Errors are likely to be dropped, so no time goes into hints.
     is_tentative: bool,
-    /// Unmarked values may be the elements of a marked collection, so none may be shown.
+    /// Unmarked values may be the elements of a marked collection, or about to be marked, so none may be shown.
     is_secret: bool,
+    /// How many expressions have given a secret of their own making, while a trace listened.
+    secrets_made: usize,
     /// A loop's condition is being tried on unknowns.
     is_on_trial: bool,
     /// What is being evaluated has no part in the answer.
@@ -85,6 +91,7 @@ impl<'a> Evaluator<'a> {
             errors,
             is_tentative: false,
             is_secret: false,
+            secrets_made: 0,
             is_on_trial: false,
             is_aside: false,
         }
@@ -124,6 +131,14 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     fn compute(&mut self, expr: &Expr) -> Evaluated {
+        match self.trace {
+            None => self.compute_untraced(expr),
+            Some(trace) => self.compute_traced(expr, trace),
+        }
+    }
+
+    #[inline(always)]
+    fn compute_untraced(&mut self, expr: &Expr) -> Evaluated {
         match self.watcher {
             None if self.terms.is_none() => self.by_kind(expr),
             None => self.compute_with_terms(expr),
@@ -169,6 +184,7 @@ impl<'a> Evaluator<'a> {
             Kind::Object(items) => self.object(items, true, expr.range),
             Kind::JsonObject(items) => self.object(items, false, expr.range),
             Kind::For(each) => self.bounded(expr, |this| this.for_loop(each, expr.range)),
+            Kind::Call(call) if secrecy::is_marking(&call.name) => self.marking_call(call, expr),
             Kind::Call(call) => self.bounded(expr, |this| this.call(call, expr.range)),
             Kind::Invalid(error) => self.fail(error.clone()),
         }
@@ -216,15 +232,6 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     fn is_observed(&self) -> bool {
         self.trace.is_some() || self.watcher.is_some()
-    }
-
-    /// Runs `work` on the contents of a value, which stay out of all messages if it was marked.
-    fn guarding<T>(&mut self, is_marked: bool, work: impl FnOnce(&mut Self) -> T) -> T {
-        let was_secret = self.is_secret;
-        self.is_secret |= is_marked;
-        let outcome = work(self);
-        self.is_secret = was_secret;
-        outcome
     }
 
     pub fn span(&self, range: Range) -> Span {

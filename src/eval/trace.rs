@@ -61,6 +61,8 @@ pub enum Event {
     },
     /// All that happened in computing a named value, shared by its uses.
     Named(Rc<Vec<Event>>),
+    /// All that happened on the way to a secret.
+    Secret(Vec<Event>),
 }
 
 #[derive(Default)]
@@ -83,6 +85,12 @@ impl Trace {
         if !matches!(&event, Event::Converted { changes, .. } if changes.is_empty()) {
             self.0.borrow_mut().push(event);
         }
+    }
+
+    /// Notes that all since the trace had this length flows into a secret.
+    pub fn hide_from(&self, length: usize) {
+        let events = self.split_off(length);
+        self.record(Event::Secret(events));
     }
 
     pub(super) fn convert(

@@ -9,6 +9,7 @@ use crate::config::{Address, Declaration};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::eval::trace::{Event, Trace};
 use crate::limits::{self, Limit};
+use crate::secrecy;
 
 #[derive(Default)]
 pub struct Memo {
@@ -91,6 +92,9 @@ impl Memo {
             Ok(_) => {}
         }
         let events = self.trace.as_ref().map(|trace| {
+            if matches!(result, Ok(Computed::Value(value)) if secrecy::is_secret(value)) {
+                trace.hide_from(first_event);
+            }
             let events = Rc::new(trace.split_off(first_event));
             trace.record(Event::Named(events.clone()));
             events

@@ -1,9 +1,8 @@
 //! `:explain`: the conversions that the real evaluation made, in words.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::argument::expression_argument;
 use super::console::Console;
@@ -13,6 +12,7 @@ use crate::diagnostic::{Errors, Range, Source, Span};
 use crate::eval::trace::{Cause, Event, Purpose};
 use crate::options::Format;
 use crate::resolve::Place;
+use crate::secrecy;
 use crate::value::convert::Change;
 use crate::value::{Type, Value, shortened};
 
@@ -22,6 +22,7 @@ const MOST_ALIKE: usize = 3;
 /// All that happened at one piece of source for one reason.
 struct Finding {
     span: Option<Span>,
+    is_quotable: bool,
     reason: String,
     /// For each rule, the first few changes that it made, and how many others.
     rules: Vec<(&'static str, Vec<String>, usize)>,
@@ -33,7 +34,6 @@ type Spot = (*const Source, Range);
 struct Findings {
     all: Vec<Finding>,
     positions: HashMap<(Option<Spot>, String), usize>,
-    seen: HashSet<*const Vec<Event>>,
 }
 
 pub fn explain(console: &mut Console, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
@@ -55,19 +55,19 @@ pub fn explain(console: &mut Console, argument: &Span, reply: &mut Reply) -> Res
 
 impl Findings {
     fn gather(&mut self, events: &[Event]) {
-        for event in events {
+        for secrecy::Shown { event, is_quotable } in &secrecy::shown(events) {
             match event {
-                Event::Named(inner) if self.seen.insert(Rc::as_ptr(inner)) => {
-                    crate::limits::with_stack(|| self.gather(inner))
-                }
-                Event::Named(_) => {}
+                Event::Named(_) | Event::Secret(_) => {}
                 Event::Converted { span, cause, to, changes } => {
-                    let finding = self.at(span.as_ref(), reason(cause, to));
+                    let finding = self.at(span.as_ref(), *is_quotable, reason(cause, to));
                     changes.iter().for_each(|change| finding.add(rule(change), || change_line(change)));
                 }
                 Event::UnlikeTypes { span, symbol, operands: [a, b] } => {
-                    let finding =
-                        self.at(Some(span), format!("`{symbol}` is {} because the types differ", *symbol == "!="));
+                    let finding = self.at(
+                        Some(span),
+                        *is_quotable,
+                        format!("`{symbol}` is {} because the types differ", *symbol == "!="),
+                    );
                     let rule = "A comparison never converts: values of different types are unequal.";
                     finding.add(rule, || format!("{} against {}", shown(a), shown(b)));
                 }
@@ -75,12 +75,13 @@ impl Findings {
         }
     }
 
-    fn at(&mut self, span: Option<&Span>, reason: String) -> &mut Finding {
+    fn at(&mut self, span: Option<&Span>, is_quotable: bool, reason: String) -> &mut Finding {
         let key = (span.map(|span| (Arc::as_ptr(&span.source), span.range)), reason.clone());
         let position = *self.positions.entry(key).or_insert(self.all.len());
         if position == self.all.len() {
-            self.all.push(Finding { span: span.cloned(), reason, rules: Vec::new() });
+            self.all.push(Finding { span: span.cloned(), is_quotable, reason, rules: Vec::new() });
         }
+        self.all[position].is_quotable &= is_quotable;
         &mut self.all[position]
     }
 }
@@ -100,8 +101,10 @@ impl Finding {
 
     fn text(&self, question: &Span) -> String {
         let place = self.span.as_ref().map_or(String::new(), |span| {
-            let source =
-                span.public_text().map(|text| shortened(text.split_whitespace().collect::<Vec<_>>().join(" "), 50));
+            let source = span
+                .public_text()
+                .filter(|_| self.is_quotable)
+                .map(|text| shortened(text.split_whitespace().collect::<Vec<_>>().join(" "), 50));
             let source = source.map_or("a sensitive value".to_owned(), |text| format!("`{text}`"));
             match &span.source {
                 entry if Arc::ptr_eq(entry, &question.source) => source,

@@ -3,7 +3,7 @@
 use super::console::Console;
 use std::sync::Arc;
 
-use crate::config::{Variable, conceal_if_suspect};
+use crate::config::Variable;
 use crate::diagnostic::{Range, Source};
 use crate::value::text::continues_identifier;
 
@@ -55,7 +55,9 @@ pub fn sets_secret_variable(console: &Console, text: &str) -> bool {
 }
 
 pub fn conceal_broken_entry(source: &Arc<Source>) {
-    conceal_if_suspect(source.whole());
+    if crate::secrecy::is_suspect(&source.text, &Default::default()) {
+        source.whole().conceal();
+    }
     // A mistake can end a block early, before the line that says it is sensitive.
     let is_cut_short = source.text.trim_start().starts_with("variable") && !source.text.trim_end().ends_with('}');
     if let Some(start) = source.text.find("default").filter(|_| is_cut_short) {

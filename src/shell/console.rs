@@ -11,6 +11,7 @@ use super::start::open_session;
 use super::{replay, terminal};
 use crate::config::unreadable;
 use crate::diagnostic::Diagnostic;
+use crate::secrecy::refuse_values_as_script;
 
 const GREETING: &str =
     concat!("tfsh ", env!("CARGO_PKG_VERSION"), ". Tab completes, :help and :lessons explain, Ctrl-D leaves.");
@@ -39,6 +40,7 @@ fn run_entries(flags: &Flags, output: &mut Output, prints_last_only: bool) -> Ou
             None => {}
             Some("-") => batch.run_stream("<stdin>", io::stdin().lock()).map(drop)?,
             Some(name) => {
+                refuse_values_as_script(name)?;
                 let file = File::open(name).map_err(|error| unreadable(name, &error))?;
                 batch.run_stream(name, file).map(drop)?;
             }

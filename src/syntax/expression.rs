@@ -12,6 +12,7 @@ use super::parser::Parser;
 use super::{Call, Expr, Kind};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
+use crate::secrecy;
 use crate::value::{Number, NumberError, Text, Value};
 
 impl<'s> Parser<'s> {
@@ -95,8 +96,9 @@ impl<'s> Parser<'s> {
         let (name_range, opened) = (self.range(input, rest), self.skip(rest)?);
         let (inside, ()) = self.require("(", "`(` after the function's name").parse(opened)?;
         let parsed = self.across_lines(true).arguments(inside, opened);
-        if name.trim_start_matches("core::") == "sensitive" {
-            self.conceal_arguments(opened, &parsed);
+        if secrecy::is_marking(&name) {
+            let (rest, arguments) = parsed.as_ref().map_or(("", None), |(rest, found)| (rest, Some(&found.0[..])));
+            secrecy::in_marking_call(&self.source.span(self.range(opened, rest)), arguments);
         }
         let (rest, (arguments, expands_last)) = parsed?;
         Ok((rest, Kind::Call(Box::new(Call { name, name_range, arguments, expands_last }))))
@@ -113,14 +115,5 @@ impl<'s> Parser<'s> {
     #[inline(always)]
     pub fn list(&self, closer: char) -> impl Rule<'s, Vec<Expr>> {
         terminated(separated_list0(char(','), preceded(self.before(closer), self.expr())), opt(char(',')))
-    }
-
-    /// What is written inside `sensitive(…)` is a secret, unless it only names a value.
-    fn conceal_arguments(&self, opened: &'s str, parsed: &Parsed<'s, (Vec<Expr>, bool)>) {
-        match parsed {
-            Ok((_, (arguments, _))) if arguments.iter().all(Expr::is_reference) => {}
-            Ok((rest, _)) => self.source.span(self.range(opened, rest)).conceal(),
-            Err(_) => self.source.span(self.range(opened, "")).conceal(),
-        }
     }
 }

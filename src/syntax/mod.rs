@@ -12,6 +12,7 @@ mod layout;
 mod lexical;
 mod operation;
 mod parser;
+mod parts;
 mod references;
 mod scan;
 mod steps;

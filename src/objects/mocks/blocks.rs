@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::config::{Address, Category, Files, FullAddress, Key, ModulePath, conceal_if_suspect};
+use crate::config::{Address, Category, Files, FullAddress, Key, ModulePath};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::eval::{Scope, evaluate};
 use crate::objects::Outputs;
+use crate::secrecy;
 use crate::syntax::Strings::{Source, Templates};
 use crate::syntax::{Block, Body, Formula, Layout, parse_body, parse_json_body};
 use crate::value::{Text, Value};
@@ -52,7 +53,7 @@ impl Mocks {
         for block in &body.blocks {
             let Some(Some(subject)) = errors.keep(Subject::of(block)) else { continue };
             let values = ["defaults", "values", "outputs"].iter().find_map(|name| block.body.formula(name)).cloned();
-            values.iter().for_each(|values| conceal_if_suspect(values.span()));
+            values.iter().for_each(|values| secrecy::in_mock(values, None));
             let is_known_to_plan =
                 errors.keep(overrides_during_plan(&block.body)).flatten().unwrap_or(is_known_to_plan);
             errors.keep(mocks.add(subject, Rc::new(Mock { span: block.header.clone(), values, is_known_to_plan })));
@@ -162,10 +163,10 @@ impl std::fmt::Display for Subject {
 pub fn read_body(files: &Files, name: &str, layout: &Layout, place: &str) -> Result<Body, Errors> {
     let (source, mut errors) = (files.read(name)?, Errors::default());
     let body = if name.ends_with(".json") { parse_json_body(&source, layout) } else { parse_body(&source) };
-    let body = body.inspect_err(|_| conceal_if_suspect(source.whole()))?;
+    let body = body.inspect_err(|_| secrecy::in_broken_values(&source, &files.secrets))?;
     layout.check(&body, place, &mut errors);
     layout.check_complete(&body, None, &mut errors);
-    errors.or(body)
+    errors.or(body).inspect_err(|_| secrecy::in_broken_values(&source, &files.secrets))
 }
 
 pub fn overrides_during_plan(body: &Body) -> Result<Option<bool>, Diagnostic> {

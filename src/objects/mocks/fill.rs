@@ -3,6 +3,7 @@
 use super::blocks::Mock;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::objects::{Field, Nesting, Schema};
+use crate::secrecy;
 use crate::value::convert::convert;
 use crate::value::{Marks, Type, Value};
 
@@ -54,11 +55,9 @@ impl Filler<'_> {
 
     /// A given value, made to fit its attribute.
     pub fn attribute(&mut self, given: &Value, field: &Field, name: &str) -> Result<Value, Diagnostic> {
-        let (ty, mut given) = (field.ty.without_optional(), given.clone());
-        if field.is_sensitive || field.nested.iter().any(|nested| nested.schema.has_sensitive) {
-            self.mock.iter().flat_map(|mock| &mock.values).for_each(|values| values.span().conceal());
-            given = given.with_marks(&Marks { sensitive: field.is_sensitive, ..Marks::default() });
-        }
+        let marks = Marks { sensitive: field.is_sensitive, ..Marks::default() };
+        let (ty, given) = (field.ty.without_optional(), given.clone().with_marks(&marks));
+        self.mock.iter().flat_map(|mock| &mock.values).for_each(|values| secrecy::in_mock(values, Some(field)));
         match &field.nested {
             // Terraform cannot fill a collection of nested attributes, and leaves it empty.
             Some(nested) if !matches!(nested.mode, Nesting::Single | Nesting::Group) => match given.bare() {

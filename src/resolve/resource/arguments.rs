@@ -39,6 +39,7 @@ struct Expanded {
 
 /// The content of a resource block. `name` is what errors call the instance.
 pub fn read(frame: &Frame, block: &Repeatable, schema: Option<&Schema>, name: &str) -> Result<Value, Errors> {
+    schema.inspect(|schema| crate::secrecy::in_resource(block, schema));
     let takes_ephemeral = block.address.category == Category::Ephemeral;
     let mut reader = ArgumentReader { errors: Errors::default(), takes_ephemeral };
     let value =
@@ -84,11 +85,6 @@ impl ArgumentReader {
             blocks.entry(block.generated_kind()).or_default().push(block);
         }
         let Some(schema) = schema else { return self.as_written(site, &blocks) };
-        for argument in &site.body.arguments {
-            if schema.fields.get(&argument.name).is_none_or(|field| field.is_sensitive) && schema.has_sensitive {
-                argument.value.span().conceal();
-            }
-        }
         let names = site.body.arguments.iter().map(|argument| (&argument.name, argument.name_span()));
         for (name, span) in names.chain(blocks.iter().map(|(kind, blocks)| (*kind, blocks[0].header.clone()))) {
             if !schema.fields.contains_key(name) {

@@ -103,6 +103,9 @@ impl Mismatch {
 
     /// The error for `subject`, the thing that needed the value: `var.zones`, ``the operator `+` ``.
     pub fn report(&self, subject: &str, span: Option<Span>) -> Diagnostic {
+        if !self.is_secret && span.as_ref().is_some_and(Span::is_concealed) {
+            return Box::new(self.clone()).concealed().report(subject, span);
+        }
         let (needed, fault, path) = (self.needed(), self.fault(), &self.path);
         let is_address = !subject.contains(' ');
         let error = match () {
