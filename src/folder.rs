@@ -37,6 +37,7 @@ impl Folder {
         };
         let limits = Limits { bounds: host.bounds(), cancellation: options.cancellation.clone().unwrap_or_default() };
         let files = Rc::new(Files::new(host, base, started_in));
+        files.secrets.has_schema.set(options.schema.is_some());
         let object_files = Rc::new(files.unread());
         let (warnings, objects, mocks) = Default::default();
         Ok(Self { options, files, limits, warnings, object_files, objects, mocks })

@@ -121,10 +121,6 @@ impl GivenValues {
             && ours.as_ref().map(Span::text) == theirs.as_ref().map(Span::text)
     }
 
-    pub fn conceal_for(&self, variable: &Variable) {
-        secrecy::in_supplies(variable, self.spans(&variable.name));
-    }
-
     /// Where all that was given for a variable is written.
     pub fn spans(&self, name: &str) -> impl Iterator<Item = Span> {
         self.0.get(name).into_iter().flatten().map(Input::span)

@@ -9,7 +9,8 @@ use super::inputs::Mode;
 use super::instance::{Each, Instance};
 use crate::config::{Module, Repeatable, join};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
-use crate::syntax::{Expr, Formula};
+use crate::secrecy;
+use crate::syntax::Formula;
 use crate::value::convert::convert;
 use crate::value::text::quoted;
 use crate::value::{Text, Type, Value};
@@ -102,36 +103,14 @@ fn as_in_init(frame: &Frame, formula: &Formula) -> Result<Value, Errors> {
     Frame::new(&early, &counterpart(&early, frame.instance, &mut ancestors)).evaluate(formula)
 }
 
-/// Whether it is a reference with at least one step. A bare word may be a secret that lacks its quotes.
-fn names_a_value(expr: &Expr) -> bool {
-    expr.is_reference() && expr.name().is_none()
-}
-
 fn check_arguments(call: &Repeatable, name: &str, module: &Module) -> Result<(), Errors> {
     let mut errors = Errors::default();
-    for argument in &call.content.arguments {
-        match module.variable(&argument.name) {
-            Some(variable) if variable.is_secret() && !names_a_value(&argument.value.expr) => {
-                argument.value.span().conceal()
-            }
-            Some(_) => {}
-            None => {
-                // It may be a sensitive variable's name, misspelt.
-                if module.variables().any(|variable| variable.is_secret()) {
-                    argument.value.span().conceal();
-                }
-                let error = Diagnostic::error(
-                    Code::UnexpectedArgument,
-                    format!("{name} has no variable {}", quoted(&argument.name)),
-                )
-                .at(argument.name_span());
-                errors.add(error.suggest(
-                    "",
-                    &argument.name,
-                    module.variables().map(|variable| variable.name.as_str()),
-                ));
-            }
-        }
+    secrecy::in_module_call(call, module);
+    for argument in call.content.arguments.iter().filter(|argument| module.variable(&argument.name).is_none()) {
+        let error =
+            Diagnostic::error(Code::UnexpectedArgument, format!("{name} has no variable {}", quoted(&argument.name)));
+        let names = module.variables().map(|variable| variable.name.as_str());
+        errors.add(error.at(argument.name_span()).suggest("", &argument.name, names));
     }
     for variable in module.variables().filter(|v| v.default.is_none() && call.argument(&v.name).is_none()) {
         let error = Diagnostic::error(Code::MissingArgument, format!("{name} needs the argument `{}`", variable.name))

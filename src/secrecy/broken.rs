@@ -37,7 +37,7 @@ pub fn in_broken_values(source: &Arc<Source>, secrets: &Secrets) {
 }
 
 /// One word is enough: one that marks a value, or that opens a block whose arguments something else may mark.
-pub fn is_suspect(text: &str, secrets: &Secrets) -> bool {
+pub(super) fn is_suspect(text: &str, secrets: &Secrets) -> bool {
     let opens = |kind: &str| labels(text, kind).next().is_some();
     MARKING_ARGUMENTS.iter().any(|word| text.contains(word))
         || text.contains("\"module\"")

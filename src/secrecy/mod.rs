@@ -5,19 +5,25 @@
 //! have read, and clippy lets nothing else conceal text. Concealed text is never quoted, saved or kept in the
 //! history, and is evaluated as if it were marked already.
 
-#![allow(dead_code, unused_imports)]
+#![expect(clippy::disallowed_methods, reason = "this is the one place that conceals text")]
 
 mod arguments;
+mod assignments;
 mod broken;
+mod comparisons;
 mod declarations;
+mod entries;
 mod marking;
 mod secrets;
 mod traces;
 mod words;
 
 pub use arguments::{in_mock, in_module_call, in_resource};
-pub use broken::{in_broken_values, is_suspect, refuse_values_as_script};
+pub use assignments::{in_assignment, in_replacement};
+pub use broken::{in_broken_values, refuse_values_as_script};
+pub use comparisons::{Comparisons, Names};
 pub use declarations::{in_module, in_supplies};
+pub use entries::{in_entry, in_failed_entry, may_spell_a_secret};
 pub use marking::{in_marking_call, is_marking, is_secret};
-pub use secrets::{Remembered, Secrets};
+pub use secrets::Secrets;
 pub use traces::{Shown, shown};

@@ -2,9 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use crate::config::Variable;
+use crate::diagnostic::{Code, Diagnostic, Warnings};
 use crate::value::{Marks, Text};
 
 #[derive(Default)]
@@ -45,16 +45,25 @@ impl Secrets {
     }
 
     /// The declaration with each mark that its variable has had, but for those that it sets to `false`.
-    pub fn kept(&self, variable: &Rc<Variable>) -> Rc<Variable> {
+    /// `None` if it needs no more.
+    pub fn kept(&self, variable: &Variable, warnings: &Warnings) -> Option<Variable> {
         let (mut known, Marks { sensitive, ephemeral, .. }) = (self.remembered(&variable.name), &variable.refused);
         known.is_sensitive = variable.is_sensitive || (known.is_sensitive && !sensitive);
         known.is_ephemeral = variable.is_ephemeral || (known.is_ephemeral && !ephemeral);
         self.remember(&variable.name, known);
         let Remembered { is_sensitive, is_ephemeral, .. } = known;
         if (is_sensitive, is_ephemeral) == (variable.is_sensitive, variable.is_ephemeral) {
-            return variable.clone();
+            return None;
         }
-        Rc::new(Variable { is_sensitive, is_ephemeral, ..Variable::clone(variable) })
+        // Terraform would take a block at its word. A short declaration has no way to give a mark.
+        if !variable.span.text().starts_with("var.") {
+            let mark = if is_sensitive == variable.is_sensitive { "ephemeral" } else { "sensitive" };
+            let summary = format!("var.{} has been {mark}, and so it stays", variable.name);
+            warnings.add(
+                Diagnostic::warning(Code::Sensitive, summary).hint(format!("to end that, write `{mark} = false`")),
+            );
+        }
+        Some(Variable { is_sensitive, is_ephemeral, ..variable.clone() })
     }
 
     /// The session has taken its declaration back, and no other stands.

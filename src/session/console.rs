@@ -6,12 +6,13 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::overlay::{Entered, Overlay};
-use crate::config::{Address, Category, FullAddress, Module};
+use crate::config::{Address, Category, Declaration, FullAddress, Module};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::folder::Folder;
 use crate::limits;
 use crate::options::Options;
 use crate::resolve::{Assignments, Evaluation, Inputs, Mode, Place, refuse_unknown_instances, variables};
+use crate::secrecy::{self, Comparisons};
 use crate::syntax::Formula;
 use crate::value::{Text, Value};
 
@@ -25,6 +26,7 @@ pub struct Console {
     place: OnceCell<Place>,
     /// The variables that the session has declared at some time, which a `-var` may be meant for.
     pub claimed: HashSet<Text>,
+    pub comparisons: Comparisons,
 }
 
 impl Console {
@@ -35,8 +37,10 @@ impl Console {
         folder.limits.clone().run(|| {
             let inputs = folder.read().unwrap_or_else(|fault| folder.broken(fault));
             let root = inputs.configuration.root.clone();
-            let (overlay, scope, place, claimed) = Default::default();
-            let console = Self { folder, overlay, evaluation: Evaluation::new(inputs, root), scope, place, claimed };
+            let (overlay, scope, place, claimed, comparisons) = Default::default();
+            let mut console =
+                Self { folder, overlay, evaluation: Evaluation::new(inputs, root), scope, place, claimed, comparisons };
+            console.keep_all_marks();
             let faults = console.faults();
             Ok((console, faults))
         })
@@ -52,6 +56,7 @@ impl Console {
             let root = self.overlay.laid_over(&read.configuration.root);
             self.place.take();
             self.evaluation.reread(Inputs { assigned, assignments, mode, planned_at, ..read }, root, &changed);
+            self.keep_all_marks();
             Some(self.faults())
         })
     }
@@ -60,9 +65,8 @@ impl Console {
     fn faults(&self) -> Errors {
         let (Evaluation { inputs, root, .. }, module) = (&self.evaluation, self.root_module());
         let mut faults = inputs.configuration.fault.clone().unwrap_or_default();
-        let given = || module.variables().filter(|variable| inputs.given.winner(&variable.name).is_some());
-        given().for_each(|variable| inputs.given.conceal_for(variable));
-        given().for_each(|variable| drop(faults.keep(variables::converted(&self.evaluation, root, variable))));
+        let given = module.variables().filter(|variable| inputs.given.winner(&variable.name).is_some());
+        given.for_each(|variable| drop(faults.keep(variables::converted(&self.evaluation, root, variable))));
         faults
     }
 
@@ -130,7 +134,28 @@ impl Console {
         let earlier = self.overlay.set(address, entered);
         let declaration = self.overlay.declaration(address, &self.evaluation.inputs.configuration.root);
         self.evaluation.declare(address, declaration);
+        self.keep_marks(address);
         earlier
+    }
+
+    /// Gives the variable that is now in force at an address the marks that it has had.
+    fn keep_marks(&mut self, address: &Address) {
+        let Some(Declaration::Variable(declared)) = self.root_module().declarations.get(address).cloned() else {
+            return;
+        };
+        let (Inputs { given, assigned, warnings, .. }, name) = (&self.evaluation.inputs, &address.name);
+        let kept = self.folder.files.secrets.kept(&declared, warnings);
+        let supplies = given.spans(name).chain(assigned.get(name).map(|(_, span)| span.clone()));
+        secrecy::in_supplies(kept.as_ref().unwrap_or(&declared), supplies);
+        if let Some(kept) = kept {
+            self.evaluation.declare(address, Some(Declaration::Variable(Rc::new(kept))));
+        }
+    }
+
+    fn keep_all_marks(&mut self) {
+        for name in self.folder.files.secrets.names() {
+            self.keep_marks(&Address::new(Category::Variable, name));
+        }
     }
 }
 
@@ -139,7 +164,7 @@ impl Drop for Console {
     fn drop(&mut self) {
         limits::with_stack(|| {
             self.place.take();
-            (self.overlay, self.scope) = Default::default();
+            (self.overlay, self.scope, self.comparisons) = Default::default();
             self.evaluation = Evaluation::new(self.folder.broken(Errors::default()), Rc::default());
         });
     }

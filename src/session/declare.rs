@@ -63,10 +63,6 @@ pub fn declare_variable(
     let mut variable = Variable::named(name.clone(), span)?;
     if let Some(ty) = ty {
         variable.ty = Some(declared_type(&ty, &mut remarks)?);
-        // A new type must not uncover what tfvars or the environment supply.
-        if let Some(earlier) = console.root_module().variable(&name) {
-            (variable.is_sensitive, variable.is_ephemeral) = (earlier.is_sensitive, earlier.is_ephemeral);
-        }
         entered = Entered { declaration: Some(Declaration::Variable(Rc::new(variable))), ..Entered::default() };
     }
     if let Some(formula) = value {
@@ -90,6 +86,11 @@ pub fn unset(console: &mut Console, name: &Span) -> Result<(), Errors> {
     match found.as_slice() {
         [address] => {
             console.set(address, None);
+            let is_gone =
+                address.category == Category::Variable && console.root_module().variable(&address.name).is_none();
+            if is_gone && console.evaluation.inputs.configuration.fault.is_none() {
+                console.folder.files.secrets.unset(&address.name);
+            }
             Ok(())
         }
         [first, second, ..] => {
@@ -114,10 +115,14 @@ fn commit(console: &mut Console, changes: Vec<(Address, Entered)>) -> Result<(),
         );
         return Err(error.hint("a bare `:scope` returns to the root").into());
     }
+    let files = console.folder.files.clone();
+    let marks: Vec<_> =
+        changes.iter().map(|(address, _)| (address.name.clone(), files.secrets.remembered(&address.name))).collect();
     let (addresses, earlier): (Vec<Address>, Vec<Option<Entered>>) =
         changes.into_iter().map(|(address, entered)| (address.clone(), console.set(&address, Some(entered)))).unzip();
     let outcome = verify(console, &addresses);
     if outcome.is_err() {
+        marks.into_iter().for_each(|(name, marks)| files.secrets.remember(&name, marks));
         addresses.iter().zip(earlier).for_each(|(address, entered)| drop(console.set(address, entered)));
     } else {
         console.claimed.extend(
@@ -134,7 +139,6 @@ fn verify(console: &Console, addresses: &[Address]) -> Result<(), Errors> {
         match declaration {
             Declaration::Local(_) => {}
             Declaration::Variable(variable) => {
-                evaluation.inputs.given.conceal_for(variable);
                 // Validations wait for a value or a question, as they may read what is declared next.
                 if evaluation.inputs.assigned.contains_key(&variable.name) {
                     evaluation.value_at(&ModulePath::default().at(address, &Key::Single))?;

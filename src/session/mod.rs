@@ -38,7 +38,6 @@ pub(crate) use reply::{Answer, Request};
 pub(crate) use {complete::complete, lessons::LESSONS};
 
 use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
-use crate::limits;
 use crate::options::Options;
 use crate::syntax::{Entry, Formula, parse_entry};
 
@@ -81,7 +80,10 @@ impl Session {
         // A heredoc needs its last line end.
         let span = Source::new("<input>", format!("{expression}\n")).whole();
         let outcome = self.limited(|console| {
-            let value = console.evaluate(&argument::expression_argument(&span)?)?;
+            let value = argument::expression_argument(&span)
+                .map_err(Errors::from)
+                .and_then(|formula| console.evaluate(&formula));
+            let value = value.inspect_err(|_| secrecy::after_failure(console, &span.source))?;
             reply::refuse_type_inside(&value, &span)?;
             Ok(Value(value))
         });
@@ -96,7 +98,9 @@ impl Session {
 
     /// Like [`Self::run_entry`] for an entry that is already parsed. It fills an empty reply, which a loop can reuse.
     pub(crate) fn run_expression(&mut self, formula: &Formula, reply: &mut Reply) {
-        self.fill(reply, |console, reply| answer(console, formula, reply));
+        self.fill(reply, |console, reply| {
+            answer(console, formula, reply).inspect_err(|_| secrecy::after_failure(console, &formula.source))
+        });
     }
 
     fn fill(&mut self, reply: &mut Reply, work: impl FnOnce(&mut Console, &mut Reply) -> Result<(), Errors>) {
@@ -136,8 +140,8 @@ impl Session {
         self.limited(|console| Ok(complete::complete(console, before, after))).unwrap_or_default()
     }
 
-    pub(crate) fn may_hold_secret(&self, entry: &Source) -> bool {
-        limits::with_stack(|| secrecy::may_hold_secret(&self.console, entry))
+    pub(crate) fn may_hold_secret(&self, entry: &Arc<Source>) -> bool {
+        self.console.folder.limits.run(|| secrecy::may_hold_secret(&self.console, entry))
     }
 
     pub(crate) fn take_warnings(&mut self) -> Vec<Diagnostic> {
@@ -171,10 +175,15 @@ fn run_script(name: &str, text: &str, all: &mut Reply, mut run_entry: impl FnMut
 
 /// `scripts_open` counts the `:load`s that have led here.
 fn execute(console: &mut Console, source: &Arc<Source>, scripts_open: usize, reply: &mut Reply) -> Result<(), Errors> {
-    if secrecy::sets_secret_variable(console, &source.text) {
-        source.whole().conceal();
-    }
-    match parse_entry(source).inspect_err(|_| secrecy::conceal_broken_entry(source))? {
+    let outcome = parse_entry(source).map_err(Errors::from).and_then(|entry| {
+        secrecy::before_entry(console, &entry, source);
+        dispatch(console, entry, scripts_open, reply)
+    });
+    outcome.inspect_err(|_| secrecy::after_failure(console, source))
+}
+
+fn dispatch(console: &mut Console, entry: Entry, scripts_open: usize, reply: &mut Reply) -> Result<(), Errors> {
+    match entry {
         Entry::Empty => Ok(()),
         Entry::Expression(formula) => answer(console, &formula, reply),
         Entry::Blocks(body) => declare::declare_blocks(console, &body),

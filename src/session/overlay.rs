@@ -47,15 +47,9 @@ impl Overlay {
     pub fn declaration(&self, address: &Address, folder: &Module) -> Option<Declaration> {
         let Entered { declaration, value, .. } = self.entered.get(address).cloned().unwrap_or_default();
         let implied = || Variable::named(address.name.clone(), value.as_ref()?.1.clone()).ok();
-        let declaration = declaration
-            .or_else(|| folder.declarations.get(address).cloned())
-            .or_else(|| Some(Declaration::Variable(Rc::new(implied()?))));
-        if let (Some(Declaration::Variable(variable)), Some((_, span))) = (&declaration, &value)
-            && variable.is_secret()
-        {
-            span.conceal();
-        }
         declaration
+            .or_else(|| folder.declarations.get(address).cloned())
+            .or_else(|| Some(Declaration::Variable(Rc::new(implied()?))))
     }
 
     /// A new reading of the folder's module, with the session's declarations in it.

@@ -1,7 +1,5 @@
 //! The expressions inside an expression.
 
-#![allow(dead_code)]
-
 use super::{Access, AccessKind, Expr, Kind};
 
 impl Expr {

@@ -4,6 +4,7 @@ use super::Assignment;
 use super::patch::{DeadEnd, patched};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::objects::{Field, Schema};
+use crate::secrecy;
 use crate::value::convert::convert;
 use crate::value::{Marks, Path, Step, Text, Type, Value};
 
@@ -38,9 +39,7 @@ pub fn set(
         bare.open_attributes().unwrap_or(bare).get(name).cloned().unwrap_or_else(Value::dynamic)
     };
     let field = schema.map(|schema| field(assignment, schema, name, is_secret)).transpose()?;
-    if attribute(object).contains_marks() || field.is_some_and(holds_secret) {
-        span.conceal();
-    }
+    secrecy::in_replacement(&assignment.formula, &attribute(object));
     let refuse = |DeadEnd { steps_left, found }: DeadEnd| {
         let reached = format!("{}{}", assignment.target, Path(path.0[..path.0.len() - steps_left].to_vec()));
         let error = Diagnostic::error(Code::Address, format!("{assignment} cannot be set, as {reached} is {found}"));
@@ -52,15 +51,8 @@ pub fn set(
     let hidden = Marks { sensitive: field.is_sensitive, ..Marks::default() };
     let whole =
         padded(&attribute(&changed).with_marks(&hidden), &ty, &subject).map_err(|error| error.at(span.clone()))?;
-    let converted = convert(&whole, &ty).map_err(|mismatch| {
-        let mismatch = if holds_secret(field) { mismatch.concealed() } else { mismatch };
-        mismatch.report(&subject, Some(span.clone()))
-    })?;
+    let converted = convert(&whole, &ty).map_err(|mismatch| mismatch.report(&subject, Some(span.clone())))?;
     patched(object, &path.0[..1], converted).map_err(refuse)
-}
-
-pub fn holds_secret(field: &Field) -> bool {
-    field.is_sensitive || field.nested.iter().any(|nested| nested.schema.has_sensitive)
 }
 
 pub fn field<'a>(
@@ -70,10 +62,6 @@ pub fn field<'a>(
     is_name_secret: bool,
 ) -> Result<&'a Field, Diagnostic> {
     schema.fields.get(name).ok_or_else(|| {
-        // It may be a sensitive attribute's name, misspelt.
-        if schema.has_sensitive {
-            assignment.formula.span().conceal();
-        }
         let owner = format!("by its schema, {}", assignment.target.address.resource_type);
         let names = schema.fields.keys().map(Text::as_str);
         no_attribute(&owner, (!is_name_secret).then_some(name), names).at(assignment.formula.span())

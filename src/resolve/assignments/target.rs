@@ -10,6 +10,7 @@ use crate::resolve::frame::Frame;
 use crate::resolve::instance::{Each, Instance};
 use crate::resolve::sources::child_module;
 use crate::resolve::{Evaluation, undeclared};
+use crate::secrecy;
 use crate::syntax::{Access, AccessKind, Formula, Reference};
 use crate::value::{Path, Step, Text};
 
@@ -70,23 +71,23 @@ impl Target {
 
     /// Refuses an attribute or output that does not exist, and hides the formula of one that is secret.
     pub fn admit(&self, assignment: &Assignment) -> Result<(), Diagnostic> {
-        let is_secret_output =
-            |declaration: &Declaration| matches!(declaration, Declaration::Output(output) if !output.marks.is_empty());
-        let is_secret = match (assignment.path.0.first(), &self.schema, &self.module) {
-            (Some(Step::Attribute(name)), Some(schema), _) => {
-                fitting::holds_secret(fitting::field(assignment, schema, name, false)?)
-            }
-            (Some(Step::Attribute(name)), _, Some(module)) => {
-                is_secret_output(output(module, name, &self.address.address, &assignment.formula.span())?)
-            }
-            (_, Some(schema), _) => schema.has_sensitive,
-            (_, _, Some(module)) => module.declarations.values().any(is_secret_output),
-            _ => false,
+        let name = match assignment.path.0.first() {
+            Some(Step::Attribute(name)) => Some(name),
+            _ => None,
         };
-        if is_secret {
-            assignment.formula.span().conceal();
+        secrecy::in_assignment(
+            &assignment.formula,
+            name.map(Text::as_str),
+            self.schema.as_deref(),
+            self.module.as_deref(),
+        );
+        match (name, &self.schema, &self.module) {
+            (Some(name), Some(schema), _) => fitting::field(assignment, schema, name, false).map(drop),
+            (Some(name), _, Some(module)) => {
+                output(module, name, &self.address.address, &assignment.formula.span()).map(drop)
+            }
+            _ => Ok(()),
         }
-        Ok(())
     }
 }
 

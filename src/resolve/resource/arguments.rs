@@ -39,7 +39,6 @@ struct Expanded {
 
 /// The content of a resource block. `name` is what errors call the instance.
 pub fn read(frame: &Frame, block: &Repeatable, schema: Option<&Schema>, name: &str) -> Result<Value, Errors> {
-    schema.inspect(|schema| crate::secrecy::in_resource(block, schema));
     let takes_ephemeral = block.address.category == Category::Ephemeral;
     let mut reader = ArgumentReader { errors: Errors::default(), takes_ephemeral };
     let value =

@@ -21,6 +21,7 @@ use crate::config::{Category, FullAddress, Key, Repeatable};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::limits;
 use crate::objects::{Objects, Request, Schema, Stored, is_outlined};
+use crate::secrecy;
 use crate::value::{Marks, Reason, Trait, Value};
 
 /// A resource block in one module instance.
@@ -33,6 +34,7 @@ pub struct Resource<'a> {
 impl<'a> Resource<'a> {
     pub fn new(frame: Frame<'a>, block: &'a Repeatable) -> Result<Self, Diagnostic> {
         let schema = frame.evaluation.schema(block, &frame.instance.module())?;
+        schema.iter().for_each(|schema| secrecy::in_resource(block, schema));
         Ok(Self { frame, block, schema })
     }
 
