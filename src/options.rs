@@ -20,6 +20,8 @@ pub struct Options {
     pub(crate) state: Option<String>,
     pub(crate) plan_file: Option<String>,
     pub(crate) schema: Option<String>,
+    /// Where `tfsh schema` keeps schemas. Only the program sets it.
+    pub(crate) schema_cache: Option<PathBuf>,
     pub(crate) mocks: Vec<String>,
     /// Only a state that is named is read.
     pub(crate) ignores_own_state: bool,
@@ -65,6 +67,7 @@ impl Options {
             state: None,
             plan_file: None,
             schema: None,
+            schema_cache: None,
             mocks: Vec::new(),
             shortens_listings: false,
             ignores_own_state: false,

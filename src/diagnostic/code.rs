@@ -57,6 +57,7 @@ codes! {
     ProviderFunction "provider-function",
     UnknownResourceType "unknown-resource-type",
     Schema "schema",
+    DataSource "data-source",
     Mock "mock",
     State "state",
     EmptyState "empty-state",

@@ -28,6 +28,13 @@ use crate::limits::Bounds;
 pub trait Host: Send + Sync + RefUnwindSafe + std::fmt::Debug {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
 
+    /// At most `length` bytes, from `start` on.
+    fn read_part(&self, path: &Path, start: u64, length: u64) -> io::Result<Vec<u8>> {
+        let (mut file, mut bytes) = (self.open(path)?, Vec::new());
+        io::copy(&mut file.by_ref().take(start), &mut io::sink())?;
+        file.take(length).read_to_end(&mut bytes).map(|_| bytes)
+    }
+
     fn metadata(&self, path: &Path) -> io::Result<Metadata>;
 
     /// The names in a folder, in any order.

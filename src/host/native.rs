@@ -4,7 +4,7 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -20,6 +20,13 @@ impl Host for Native {
             return Ok(Box::new(super::stream::Stream::open(path)?));
         }
         Ok(Box::new(fs::File::open(path)?))
+    }
+
+    fn read_part(&self, path: &Path, start: u64, length: u64) -> io::Result<Vec<u8>> {
+        let mut file = fs::File::open(path)?;
+        let mut bytes = Vec::with_capacity(length.min(file.metadata()?.len()) as usize);
+        file.seek(io::SeekFrom::Start(start))?;
+        file.take(length).read_to_end(&mut bytes).map(|_| bytes)
     }
 
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {

@@ -30,14 +30,18 @@ impl StateLocation {
         match backend_in_use(configuration) {
             Err(error) => Self::Unreadable(error),
             Ok(Backend::Remote(name)) => Self::Remote(name),
-            Ok(Backend::Local { path, .. }) if workspace == "default" => {
-                Self::Local(path.as_deref().unwrap_or("terraform.tfstate").to_owned())
-            }
-            Ok(Backend::Local { workspace_dir, .. }) => {
-                let workspaces = workspace_dir.as_deref().unwrap_or("terraform.tfstate.d");
-                Self::Local(join(workspaces, &format!("{workspace}/terraform.tfstate")))
+            Ok(Backend::Local { path, workspace_dir }) => {
+                Self::Local(local_state_path(path.as_deref(), workspace_dir.as_deref(), workspace))
             }
         }
+    }
+}
+
+/// Where the local backend, with these settings, keeps a workspace's state.
+pub fn local_state_path(path: Option<&str>, workspace_dir: Option<&str>, workspace: &str) -> String {
+    match workspace {
+        "default" => path.unwrap_or("terraform.tfstate").to_owned(),
+        _ => join(workspace_dir.unwrap_or("terraform.tfstate.d"), &format!("{workspace}/terraform.tfstate")),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::backend::{StateLocation, StoredState};
+use super::computed::ComputedData;
 use super::outline::outline;
 use super::{Layers, Objects, SavedPlan, Schemas};
 use crate::config::{Configuration, Files};
@@ -35,7 +36,9 @@ impl ObjectFiles {
             None if options.ignores_own_state && !is_named => Layers::default(),
             None => Layers(vec![state.clone()]),
         };
-        let schemas = Rc::new(Schemas::new(files.clone(), options.schema.clone()));
+        let layers = layers.with(ComputedData { files: files.clone(), environment: options.environment.clone() });
+        let schemas = Schemas::new(files.clone(), options.schema.clone());
+        let schemas = Rc::new(schemas.with_cache(options.schema_cache.clone(), warnings));
         Ok(Self { location, layers, schemas, named_state: is_named.then_some(state) })
     }
 
@@ -50,7 +53,8 @@ impl ObjectFiles {
         }
         let modules = match (self.layers.saved_plan(), self.named_state.as_ref().map(|state| state.state())) {
             (Some(plan), _) => {
-                let addresses = [plan.after().addresses()?, plan.addresses()?].concat();
+                let passed_over = if plan.is_complete() { Vec::new() } else { plan.addresses()? };
+                let addresses = [plan.after().addresses()?, passed_over].concat();
                 outline(&addresses, plan.after().outputs()?, plan.variables())?
             }
             (None, Some(Ok(state))) => outline(&state.addresses()?, state.outputs()?, &[])?,

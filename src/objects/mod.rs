@@ -2,10 +2,14 @@
 
 mod action;
 mod backend;
+mod checksum;
+mod computed;
 mod files;
 pub mod mocks;
 mod outline;
+mod provider;
 mod saved_plan;
+mod scan;
 mod schema;
 mod schemas;
 mod snapshot;
@@ -15,11 +19,14 @@ use std::rc::Rc;
 
 pub use action::Action;
 pub use backend::StateLocation;
+#[allow(unused_imports)]
+pub use computed::is_computed_source;
 pub use files::ObjectFiles;
 pub use outline::is_outlined;
+pub use provider::ProviderName;
 pub use saved_plan::SavedPlan;
 pub use schema::{Field, Nested, Nesting, Schema, Spot};
-pub use schemas::Schemas;
+pub use schemas::{CacheEntry, Schemas, cache_entries};
 
 use crate::config::{Address, FullAddress, Key, ModulePath, Repeatable};
 use crate::diagnostic::{Diagnostic, Errors};
@@ -93,6 +100,27 @@ pub trait Site {
     /// With the instance's `each` and `count`.
     #[allow(dead_code)]
     fn evaluate(&self, formula: &Formula) -> Result<Value, Errors>;
+
+    /// The source of a resource's provider, as its module names it.
+    fn provider_source(&self) -> Option<String> {
+        None
+    }
+
+    /// One argument, or the blocks of one kind, of the provider block that applies.
+    /// It is null if it is not set there, and unknown if there is no such block.
+    fn provider_setting(&self, _name: &str) -> Result<Value, Errors> {
+        Ok(Value::dynamic())
+    }
+
+    /// Whether a mock or an assignment has something for the block.
+    fn is_supplied(&self) -> bool {
+        false
+    }
+
+    /// Whether a data source is read only during the apply, since a resource that it depends on is to change.
+    fn is_deferred(&self) -> Result<bool, Errors> {
+        Ok(false)
+    }
 }
 
 #[derive(Default)]

@@ -24,6 +24,8 @@ pub struct Field {
     pub is_sensitive: bool,
     pub is_write_only: bool,
     pub is_block: bool,
+    /// It is part of an attribute's type, so the schema does not say whether it is computed.
+    pub is_implied: bool,
     pub nested: Option<Nested>,
     /// Older providers let an attribute that is a list or set of objects be written as blocks.
     /// They also fill in whatever such a block leaves out.
@@ -58,6 +60,12 @@ pub enum Spot<'a> {
 }
 
 impl Schema {
+    /// The older plugin SDK gives each type an `id` that is both optional and computed. Its schemas do not show which
+    /// arguments have a default, nor which blocks are computed.
+    pub fn is_of_older_sdk(&self) -> bool {
+        self.fields.get("id").is_some_and(|id| id.is_computed && id.is_settable)
+    }
+
     pub fn locate(&self, path: &[Step]) -> Spot<'_> {
         let [Step::Attribute(name), rest @ ..] = path else {
             return if path.is_empty() { Spot::Object(self) } else { Spot::Beyond };
@@ -117,6 +125,18 @@ impl Field {
         self.nested.as_ref().or(self.as_blocks.as_ref())
     }
 
+    /// Whether this configured value means that nothing is written.
+    pub fn is_left_out(&self, value: &Value) -> bool {
+        value.is_null() || self.is_block && value.is_known() && value.bare().children().next().is_none()
+    }
+
+    /// Whether the provider may give it a value when it is left out.
+    pub fn may_be_filled(&self, is_of_older_sdk: bool) -> bool {
+        // That SDK's only single block is `timeouts`.
+        let is_single_block = self.is_block && self.nested.as_ref().is_some_and(|inner| inner.mode == Nesting::Single);
+        self.is_computed || is_of_older_sdk && !self.is_write_only && !is_single_block
+    }
+
     fn decode(raw: &Value, is_block: bool, path: &str) -> Result<Self, String> {
         let says = |flag: &str| raw.get(flag) == Some(&Value::Bool(true));
         let nested = if is_block { Some(raw) } else { raw.get("nested_type") };
@@ -145,6 +165,7 @@ impl Field {
             is_sensitive: says("sensitive"),
             is_write_only: says("write_only"),
             is_block,
+            is_implied: false,
             as_blocks,
             nested,
         })
@@ -162,6 +183,7 @@ impl Nested {
             ty: ty.clone(),
             is_settable: true,
             is_computed: true,
+            is_implied: true,
             as_blocks: Self::of_attribute(ty),
             ..Field::default()
         };

@@ -19,6 +19,8 @@ pub struct Instance {
     pub caller: Option<Caller>,
     pub(super) values: Table,
     pub(super) children: Table,
+    /// Of the resources that are planned now, those that the apply would leave alone.
+    pub(super) unchanged: RefCell<HashSet<Address>>,
 }
 
 pub struct Caller {
@@ -61,6 +63,7 @@ impl Instance {
             caller,
             values: Table::default(),
             children: Table::default(),
+            unchanged: RefCell::default(),
         })
     }
 

@@ -1,5 +1,7 @@
 //! The table of flags, and the struct that they are read into.
 
+use std::path::Path;
+
 use crate::config::Given;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::options::{Format, Options};
@@ -48,7 +50,7 @@ pub const FLAGS: &[Flag] = &[
     switch("plan", "make resources follow the configuration, not the state", |flags, on| flags.plan = on),
     valued("plan-file", "FILE", "read the output of `terraform show -json PLAN`", |flags, path| flags.plan_file = Some(path)),
     valued("state", "FILE", "read this state, which may be a pipe", |flags, path| flags.state = Some(path)),
-    valued("schema", "FILE", "read the output of `terraform providers schema -json`", |flags, path| flags.schema = Some(path)),
+    valued("schema", "FILE", "read the output of `terraform providers schema -json`, or `none`", |flags, path| flags.schema = Some(path)),
     valued("mock", "FILE", "take attributes from a .tfmock.hcl file; repeatable", |flags, path| flags.mocks.push(path)),
     valued("scope", "ADDRESS", "start inside a module or resource instance", |flags, address| flags.scope = Some(address)),
     switch("json", "print each answer as one line of JSON", |flags, on| flags.json = on),
@@ -124,7 +126,11 @@ impl Flags {
         options.given = self.variables.iter().map(VariableFlag::given).collect::<Result<_, _>>()?;
         options.state = self.state.clone();
         options = self.plan_file.iter().fold(options, Options::plan_file);
-        options.schema = self.schema.clone();
+        // A file of that name has always been read.
+        let is_none =
+            |name: &str| name == "none" && !Path::new(self.chdir.as_deref().unwrap_or(".")).join(name).is_file();
+        options.schema = self.schema.clone().filter(|name| !is_none(name));
+        options.schema_cache = dirs::cache_dir().filter(|_| self.schema.is_none()).map(|all| all.join("tfsh/schemas"));
         options.mocks = self.mocks.clone();
         options.cancellation = Some(INTERRUPT.clone());
         options.shortens_listings = std::io::IsTerminal::is_terminal(&std::io::stdout());

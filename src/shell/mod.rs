@@ -15,6 +15,7 @@ mod invocation;
 mod outcome;
 mod output;
 mod replay;
+mod schema;
 mod screen;
 mod start;
 mod style;

@@ -3,7 +3,7 @@
 use super::flags::{FORMATS, Flags, GENERAL, OBJECTS, VARIABLES};
 use super::outcome::Outcome;
 use super::output::Output;
-use super::{check, console, diff, dump, replay};
+use super::{check, console, diff, dump, replay, schema};
 
 pub struct Subcommand {
     pub name: &'static str,
@@ -27,6 +27,7 @@ pub const SUBCOMMANDS: &[Subcommand] = &[
     subcommand("check", "", "evaluate the whole folder, and report every error", ENTRY_FLAGS, check::run),
     subcommand("dump", "", "print every value of the folder, one leaf a line", &[VARIABLES, OBJECTS, &["json"]], dump::run),
     subcommand("diff", "OLD [NEW]", "compare folders, git revisions or tfvars files", &[VARIABLES, OBJECTS, &["json"]], diff::run),
+    subcommand("schema", "[FILE]", "keep the piped provider schemas for the locked versions", &[], schema::run),
     subcommand("replay", "FILE...", "run transcripts, and show where answers differ", &[VARIABLES, OBJECTS, FORMATS, &["update", "step", "keep-going"]], replay::run),
 ];
 

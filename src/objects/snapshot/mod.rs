@@ -3,7 +3,6 @@
 mod index;
 mod plan;
 mod record;
-mod scan;
 mod shown;
 mod state_file;
 

@@ -10,11 +10,11 @@ use serde_json::value::RawValue;
 use super::Snapshot;
 use super::index::{Index, Mode, Output, RawOutput, key, module_path, start_of};
 use super::record::{Attributes, Form, Record};
-use super::scan::{Skimmed, parse};
 use super::shown::{RawValues, check_format};
 use crate::config::{Category, FullAddress};
 use crate::diagnostic::Source;
 use crate::objects::Action;
+use crate::objects::scan::{Skimmed, parse};
 use crate::value::Text;
 
 const CONVERSION: &str = "save a plan with `terraform plan -out=PLAN`, and pass `terraform show -json PLAN`";
@@ -175,7 +175,7 @@ impl RawResourceChange<'_> {
         let action = action.ok_or_else(|| format!("{instance} has `actions` that tfsh does not know"))?;
         if !matches!(action, Action::Delete | Action::Forget) {
             let (sensitive, unknown) = (start_of(change.after_sensitive, text), start_of(change.after_unknown, text));
-            let attributes = change.after.map_or(Attributes::Empty, |object| object.place_in(text));
+            let attributes = change.after.map_or(Attributes::Empty, |object| Attributes::of(&object, text));
             let record = Record { attributes, form: Form::Shown { sensitive, unknown }, is_tainted: false };
             after.insert(instance.clone(), record);
         }

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::config::Key;
 use crate::diagnostic::Diagnostic;
+use crate::objects::scan::Skimmed;
 use crate::objects::typed_json::{Dynamic, with_type};
 use crate::value::{Marks, Type, Value, Visit, json};
 
@@ -42,6 +43,12 @@ pub enum Fault {
     RepeatedKey,
     /// With the path to the part that has another type.
     Misfit(String),
+}
+
+impl Attributes {
+    pub fn of(object: &Skimmed, text: &str) -> Self {
+        object.start_in(text).map_or(Self::Empty, Self::At)
+    }
 }
 
 impl Record {

@@ -7,8 +7,8 @@ use serde_json::value::RawValue;
 
 use super::index::{Index, Mode, RawOutput, key, module_path, start_of};
 use super::record::{Attributes, Form, Record};
-use super::scan::Skimmed;
 use crate::config::FullAddress;
+use crate::objects::scan::Skimmed;
 use crate::value::Text;
 
 #[derive(Default, Deserialize)]
@@ -61,7 +61,7 @@ impl RawModule<'_> {
         for raw in self.resources {
             let address = raw.mode.address(raw.resource_type, raw.name);
             let record = Record {
-                attributes: raw.values.map_or(Attributes::Empty, |object| object.place_in(text)),
+                attributes: raw.values.map_or(Attributes::Empty, |object| Attributes::of(&object, text)),
                 form: Form::Shown { sensitive: start_of(raw.sensitive_values, text), unknown: None },
                 is_tainted: raw.tainted,
             };

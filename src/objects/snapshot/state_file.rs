@@ -8,8 +8,8 @@ use serde_json::value::RawValue;
 
 use super::index::{Index, Mode, RawOutput, key, module_path, start_of};
 use super::record::{Attributes, Form, Record};
-use super::scan::{Skimmed, parse};
 use super::shown::{RawValues, check_format};
+use crate::objects::scan::{Skimmed, parse};
 use crate::value::Text;
 
 const FORMAT_VERSION: u64 = 4;
@@ -90,7 +90,7 @@ impl RawResource<'_> {
                 continue;
             }
             let record = Record {
-                attributes: raw.attributes.map_or(Attributes::Missing, |object| object.place_in(text)),
+                attributes: raw.attributes.map_or(Attributes::Missing, |object| Attributes::of(&object, text)),
                 form: Form::StateFile { sensitive_paths: start_of(raw.sensitive_attributes, text) },
                 is_tainted: raw.status.is_some_and(|status| status == "tainted"),
             };

@@ -2,15 +2,20 @@
 
 mod arguments;
 mod computed;
+mod data;
+mod deferral;
 mod ignored;
+mod matching;
 mod planned;
 mod prior;
 mod saved;
+mod site;
 mod stored;
 
 use std::rc::Rc;
 
 pub use arguments::{dynamic_parts, read_free_form};
+use site::ResourceSite;
 
 use super::Mode;
 use super::assignments::with_assigned;
@@ -77,7 +82,7 @@ impl<'a> Resource<'a> {
 
     /// One instance as it is planned, with its conditions enforced. Unlike the whole, it is not kept.
     pub fn planned(&self, each: &Each) -> Result<Value, Errors> {
-        planned::instance(self, each)
+        planned::instance(self, each).map(|planned| planned.object)
     }
 
     /// The object at an address that this resource has, or had before a move.
@@ -101,11 +106,14 @@ impl<'a> Resource<'a> {
         configured: Option<&Value>,
         prior: Option<&Value>,
     ) -> Result<Value, Errors> {
-        let (address, schema, site) =
-            (&self.address(&each.key), self.schema.as_deref(), &self.frame.for_instance(each));
+        let (address, schema, site) = (
+            &self.address(&each.key),
+            self.schema.as_deref(),
+            &ResourceSite { frame: self.frame.for_instance(each), resource: self },
+        );
         let request = Request { address, block: self.block, schema, configured, prior, site };
         let object = self.frame.evaluation.inputs.objects.complete(&request, object)?;
-        let object = with_assigned(site, &self.block.address, schema, object)?;
+        let object = with_assigned(&site.frame, &self.block.address, schema, object)?;
         Ok(self.masked(&each.key, sourced(self.frame.evaluation, object, || address.to_string())))
     }
 

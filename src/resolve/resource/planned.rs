@@ -1,6 +1,7 @@
 //! Resource instances as the configuration describes them.
 
-use super::{Resource, computed, prior, saved};
+use super::computed::{self, Planned};
+use super::{Resource, data, prior, saved};
 use crate::config::Condition;
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::limits;
@@ -12,15 +13,21 @@ use crate::resolve::instance::{Each, Expansion};
 use crate::value::{Text, Value};
 
 pub fn whole(resource: &Resource) -> Result<Value, Errors> {
+    let Resource { frame, block, .. } = resource;
+    frame.instance.unchanged.borrow_mut().remove(&block.address);
     resource.frame.follow(resource.block.meta.formula("depends_on"))?;
     let instances = match expand(&resource.frame, resource.block)? {
         Expansion::Known(instances) => instances,
         Expansion::Unknown(whole) => return Ok(whole),
     };
     let (mut planned, mut errors) = (Vec::with_capacity(instances.len()), Errors::default());
+    let mut has_changes = false;
     for each in instances.iter() {
         match instance(resource, each) {
-            Ok(value) => planned.push((each.key.clone(), value)),
+            Ok(one) => {
+                has_changes |= one.has_changes;
+                planned.push((each.key.clone(), one.object));
+            }
             Err(more) if more.is_fatal() => return Err(more),
             // A mistake that several instances share is reported for the first.
             Err(mut more) => {
@@ -29,22 +36,39 @@ pub fn whole(resource: &Resource) -> Result<Value, Errors> {
             }
         }
     }
+    let existing = || frame.evaluation.objects().keys(&frame.instance.path, &block.address);
+    if !has_changes && existing()?.map_or(0, |keys| keys.len()) <= planned.len() {
+        frame.instance.unchanged.borrow_mut().insert(block.address.clone());
+    }
     Ok(gather(&resource.block.repetition, errors.or(planned)?)?)
 }
 
-pub fn instance(resource: &Resource, each: &Each) -> Result<Value, Errors> {
+pub fn instance(resource: &Resource, each: &Each) -> Result<Planned, Errors> {
     limits::spend(1).map_err(Diagnostic::from)?;
     let frame = resource.frame.for_instance(each);
     enforce_lifecycle(resource, &frame, "precondition")?;
     let configured = resource.configured(each)?;
     let prior = if each.is_stand_in { None } else { prior::find(resource, &frame)? };
-    let plan = frame.evaluation.objects().saved_plan().filter(|_| !each.is_stand_in);
-    let saved = plan.map_or(Ok(None), |plan| saved::object(resource, plan, each, Some(&configured)))?;
-    let object = saved.unwrap_or_else(|| computed::object(resource, &each.key, &configured, prior.as_ref()));
+    let Planned { object, has_changes } = match already_known(resource, each, &configured)? {
+        Some(object) => Planned { object, has_changes: true },
+        None => computed::object(resource, &each.key, &configured, prior.as_ref()),
+    };
     let object = resource.complete(each, object, Some(&configured), prior.as_ref())?;
     let own = [(Text::from("self"), object.clone())];
     enforce_lifecycle(resource, &Frame { extras: &own, ..frame.clone() }, "postcondition")?;
-    Ok(object)
+    Ok(Planned { object, has_changes })
+}
+
+/// What a saved plan has for the instance, or the state for a data source.
+fn already_known(resource: &Resource, each: &Each, configured: &Value) -> Result<Option<Value>, Errors> {
+    if each.is_stand_in {
+        return Ok(None);
+    }
+    let plan = resource.frame.evaluation.objects().saved_plan();
+    match plan.map_or(Ok(None), |plan| saved::object(resource, plan, each, Some(configured)))? {
+        None => data::as_last_read(resource, &each.key, configured),
+        saved => Ok(saved),
+    }
 }
 
 fn enforce_lifecycle(resource: &Resource, frame: &Frame, kind: &str) -> Result<(), Errors> {

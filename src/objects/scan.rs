@@ -1,4 +1,4 @@
-//! The one pass over a snapshot's JSON.
+//! The one pass over the JSON of a state, a plan or schemas.
 
 use std::fmt;
 
@@ -7,8 +7,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::error::Category;
 use serde_json::value::RawValue;
 
-use super::record::Attributes;
-use crate::objects::typed_json::range_of;
+use super::typed_json::range_of;
 
 /// The library's own message is not used, as it may quote the text.
 pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, kind: &str) -> Result<T, String> {
@@ -53,8 +52,8 @@ impl<'de: 'a, 'a> Visitor<'de> for Skimmed<'a> {
 }
 
 impl Skimmed<'_> {
-    pub fn place_in(&self, text: &str) -> Attributes {
-        let start = self.first_key.and_then(|key| text[..range_of(key, text).start].rfind('{'));
-        start.map_or(Attributes::Empty, Attributes::At)
+    /// `None` if the object is empty.
+    pub fn start_in(&self, text: &str) -> Option<usize> {
+        self.first_key.and_then(|key| text[..range_of(key, text).start].rfind('{'))
     }
 }

@@ -1,0 +1,101 @@
+//! Where each type's schema is in what `terraform providers schema -json` prints.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use super::{Found, TypeName, is_meant};
+use crate::config::Category;
+use crate::diagnostic::{Code, Diagnostic, Range, Source};
+use crate::objects::typed_json::range_of;
+use crate::value::Text;
+
+#[derive(Deserialize)]
+struct RawFile<'a> {
+    #[serde(borrow, default)]
+    provider_schemas: BTreeMap<String, RawProvider<'a>>,
+    format_version: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RawProvider<'a> {
+    #[serde(borrow)]
+    resource_schemas: BTreeMap<Text, &'a RawValue>,
+    #[serde(borrow)]
+    data_source_schemas: BTreeMap<Text, &'a RawValue>,
+    #[serde(borrow)]
+    ephemeral_resource_schemas: BTreeMap<Text, &'a RawValue>,
+}
+
+pub type Types = BTreeMap<(Category, Text), Range>;
+
+pub struct Listing {
+    pub source: Arc<Source>,
+    /// By their full sources, in lower case.
+    pub providers: BTreeMap<String, Types>,
+}
+
+impl Listing {
+    pub fn of(source: Arc<Source>) -> Result<Self, Diagnostic> {
+        let refuse = |cause: &str| {
+            let error =
+                Diagnostic::error(Code::Schema, format!("{} is not a file of provider schemas: {cause}", source.name));
+            error.hint("write one with `terraform providers schema -json`")
+        };
+        if source.text.trim_start().is_empty() {
+            return Err(refuse("it is empty"));
+        }
+        let file: RawFile = crate::objects::scan::parse(&source.text, "such a file").map_err(|cause| refuse(&cause))?;
+        match &file.format_version {
+            Some(version) if !matches!(version.split('.').next(), Some("0" | "1")) => {
+                return Err(refuse(&format!("its format version is {version}, and tfsh reads 1.x")));
+            }
+            _ if file.provider_schemas.is_empty() && !is_empty_schema(&source.text) => {
+                return Err(refuse("it has no `provider_schemas`"));
+            }
+            _ => {}
+        }
+        let providers = file.provider_schemas.into_iter();
+        let providers = providers.map(|(name, raw)| (name.to_lowercase(), raw.types(&source.text))).collect();
+        Ok(Self { providers, source })
+    }
+
+    /// If the provider that is meant lacks the type, another's serves: it may be the same under another name.
+    pub(super) fn find(&self, (provider, category, resource_type): &TypeName) -> Found {
+        let meant = || self.providers.iter().filter(|(source, _)| is_meant(source, provider)).map(|(_, types)| types);
+        let key = (*category, resource_type.clone());
+        match (meant().chain(self.providers.values()).find_map(|types| types.get(&key)), meant().next()) {
+            (Some(range), _) => Found::Schema(self.source.span(*range).text().to_owned(), self.source.name.to_string()),
+            (None, Some(types)) => {
+                Found::OtherTypes(types.keys().filter(|key| key.0 == *category).map(|key| key.1.to_string()).collect())
+            }
+            (None, None) => Found::Nothing,
+        }
+    }
+}
+
+impl RawProvider<'_> {
+    fn types(self, text: &str) -> Types {
+        let kinds = [
+            (Category::Resource, self.resource_schemas),
+            (Category::Data, self.data_source_schemas),
+            (Category::Ephemeral, self.ephemeral_resource_schemas),
+        ];
+        let all = kinds.into_iter().flat_map(|(category, types)| {
+            types.into_iter().map(move |(name, raw)| ((category, name), range_of(raw, text)))
+        });
+        all.collect()
+    }
+}
+
+/// For a folder with no providers, Terraform prints only a format version. A state or a plan has that too, and more.
+fn is_empty_schema(text: &str) -> bool {
+    serde_json::from_str::<BTreeMap<String, IgnoredAny>>(text).is_ok_and(|file| {
+        file.contains_key("format_version")
+            && file.keys().all(|key| key == "format_version" || key == "provider_schemas")
+    })
+}

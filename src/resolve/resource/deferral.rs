@@ -1,0 +1,146 @@
+//! Whether a data source waits for the apply, because a resource that it depends on is to change.
+
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use crate::config::{Address, Category, Condition, Declaration, FullAddress, ModulePath, Repeatable};
+use crate::diagnostic::Errors;
+use crate::limits;
+use crate::objects::{Action, Objects, SavedPlan};
+use crate::resolve::Evaluation;
+use crate::resolve::frame::Frame;
+use crate::resolve::instance::{Expansion, Instance};
+use crate::syntax::Formula;
+
+/// A reference counts only if it is direct, unless the block has conditions. `depends_on`, its own or that of a module
+/// around it, also reaches through modules and named values.
+pub fn is_deferred(frame: &Frame, block: &Repeatable) -> Result<bool, Errors> {
+    let mut search = Search { evaluation: frame.evaluation, seen: HashSet::default() };
+    let has_conditions = ["precondition", "postcondition"]
+        .iter()
+        .any(|kind| block.lifecycle().is_some_and(|lifecycle| Condition::all(lifecycle, kind).next().is_some()));
+    for formula in formulas(block) {
+        let is_explicit = block.meta.formula("depends_on").is_some_and(|list| Rc::ptr_eq(&list.expr, &formula.expr));
+        let reach = match (has_conditions, is_explicit) {
+            (true, _) => Reach::Everything,
+            (_, true) => Reach::ThroughValues,
+            _ => Reach::Direct,
+        };
+        if search.formula(frame.instance, formula, reach)? {
+            return Ok(true);
+        }
+    }
+    for instance in std::iter::successors(Some(frame.instance.clone()), |instance| instance.parent()) {
+        if let Some(list) = instance.caller.as_ref().and_then(|caller| caller.call.meta.formula("depends_on"))
+            && let Some(parent) = instance.parent()
+            && search.formula(&parent, list, Reach::ThroughValues)?
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Direct,
+    /// A resource that is named stands for itself. Anything else stands for all that it depends on.
+    ThroughValues,
+    Everything,
+}
+
+struct Search<'a> {
+    evaluation: &'a Evaluation,
+    seen: HashSet<(ModulePath, Address)>,
+}
+
+impl Search<'_> {
+    fn formula(&mut self, instance: &Rc<Instance>, formula: &Formula, reach: Reach) -> Result<bool, Errors> {
+        any(formula.expr.references(), |reference| {
+            let Some((address, taken)) = Address::of_reference(reference) else { return Ok(false) };
+            let output = reference.steps[taken..].iter().find_map(|step| step.attribute());
+            let output = output.filter(|_| address.category == Category::Module);
+            match (address.category, reach) {
+                (Category::Resource, Reach::Direct | Reach::ThroughValues) => self.has_changes(instance, &address),
+                (_, Reach::Direct) | (Category::Data, Reach::ThroughValues) => Ok(false),
+                _ if let Some(name) = output => {
+                    self.in_children(instance, &address, Some(Address::new(Category::Output, name.clone())))
+                }
+                _ => self.upstream(instance, &address),
+            }
+        })
+    }
+
+    /// Whether this declaration, or anything that it depends on, is a resource that is to change.
+    fn upstream(&mut self, instance: &Rc<Instance>, address: &Address) -> Result<bool, Errors> {
+        if !self.seen.insert((instance.path.clone(), address.clone())) {
+            return Ok(false);
+        }
+        let module = instance.module();
+        let (place, formulas) = match (module.declarations.get(address), &instance.caller, instance.parent()) {
+            (Some(Declaration::Local(formula)), ..) => (instance.clone(), vec![formula]),
+            (Some(Declaration::Output(output)), ..) => {
+                (instance.clone(), [&output.value].into_iter().chain(&output.depends_on).collect())
+            }
+            (Some(Declaration::Variable(_)), Some(caller), Some(parent)) => {
+                (parent, caller.call.argument(&address.name).into_iter().collect())
+            }
+            (Some(Declaration::Resource(block) | Declaration::Module(block)), ..) => {
+                let has_changes = match address.category {
+                    Category::Resource => self.has_changes(instance, address)?,
+                    Category::Module => self.in_children(instance, address, None)?,
+                    _ => false,
+                };
+                if has_changes {
+                    return Ok(true);
+                }
+                (instance.clone(), formulas(block).collect())
+            }
+            _ => return Ok(false),
+        };
+        limits::with_stack(|| any(formulas, |formula| self.formula(&place, formula, Reach::Everything)))
+    }
+
+    /// Looks at one declaration, or else at all, in each instance of a module call.
+    fn in_children(&mut self, parent: &Rc<Instance>, call: &Address, only: Option<Address>) -> Result<bool, Errors> {
+        let module = parent.module();
+        let Some(Declaration::Module(call)) = module.declarations.get(call) else { return Ok(false) };
+        let children = match self.evaluation.children(parent, call) {
+            Ok(children) if children.module.is_some() && matches!(children.expansion, Expansion::Known(_)) => children,
+            Err(errors) if errors.is_fatal() => return Err(errors),
+            _ => return Ok(true),
+        };
+        any(&children.instances, |child| match &only {
+            Some(address) => self.upstream(child, address),
+            None => any(child.module().declarations.keys(), |address| self.upstream(child, address)),
+        })
+    }
+
+    /// True too if that cannot be told.
+    fn has_changes(&self, instance: &Rc<Instance>, address: &Address) -> Result<bool, Errors> {
+        let saved = self.evaluation.objects().saved_plan().map_or(&[][..], SavedPlan::actions);
+        let order =
+            |(found, _): &(FullAddress, Action)| (&found.module, &found.address).cmp(&(&instance.path, address));
+        let saved =
+            &saved[saved.partition_point(|row| order(row).is_lt())..saved.partition_point(|row| order(row).is_le())];
+        if !saved.is_empty() {
+            return Ok(saved.iter().any(|(_, action)| *action != Action::NoOp));
+        }
+        let module = instance.module();
+        let Some(declaration) = module.declarations.get(address) else { return Ok(false) };
+        match self.evaluation.value(instance, address, declaration) {
+            Err(errors) if errors.is_fatal() => Err(errors),
+            outcome => Ok(outcome.is_err() || !instance.unchanged.borrow().contains(address)),
+        }
+    }
+}
+
+fn formulas(block: &Repeatable) -> impl Iterator<Item = &Formula> {
+    let arguments = block.content.all_arguments().into_iter().chain(block.meta.all_arguments());
+    arguments.map(|argument| &argument.value)
+}
+
+fn any<T>(items: impl IntoIterator<Item = T>, test: impl FnMut(T) -> Result<bool, Errors>) -> Result<bool, Errors> {
+    items.into_iter().map(test).find(|verdict| !matches!(verdict, Ok(false))).unwrap_or(Ok(false))
+}

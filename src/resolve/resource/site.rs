@@ -1,0 +1,86 @@
+//! A resource instance as sources of objects see it: its expressions, and the provider block that applies to it.
+
+use std::rc::Rc;
+
+use super::deferral::is_deferred;
+use super::{Resource, read_free_form};
+use crate::config::layouts;
+use crate::diagnostic::Errors;
+use crate::objects::{ProviderName, Site};
+use crate::resolve::frame::Frame;
+use crate::resolve::instance::Instance;
+use crate::syntax::{Block, Body, Expr, Formula, Kind};
+use crate::value::{Text, Value};
+
+pub struct ResourceSite<'a> {
+    pub frame: Frame<'a>,
+    pub resource: &'a Resource<'a>,
+}
+
+impl Site for ResourceSite<'_> {
+    fn evaluate(&self, formula: &Formula) -> Result<Value, Errors> {
+        self.frame.evaluate(formula)
+    }
+
+    fn provider_source(&self) -> Option<String> {
+        Some(self.frame.instance.module().settings.provider_source(&ProviderName::of(self.resource.block).local_name))
+    }
+
+    fn provider_setting(&self, name: &str) -> Result<Value, Errors> {
+        let (mut instance, mut provider) = (self.frame.instance.clone(), ProviderName::of(self.resource.block));
+        loop {
+            let module = instance.module();
+            let blocks: Vec<&Block> = module.blocks.iter().filter(|block| provider.is_configured_by(block)).collect();
+            // In a child module, a block with no settings only says that the caller passes one.
+            let has_settings = |block: &&Block| {
+                !block.body.blocks.is_empty() || block.body.arguments.iter().any(|found| found.name != "alias")
+            };
+            if blocks.iter().any(has_settings) || !blocks.is_empty() && instance.caller.is_none() {
+                return setting(&Frame::new(self.frame.evaluation, &instance), &blocks, name);
+            }
+            let Some(inherited) = from_caller(&instance, &provider) else { return Ok(Value::dynamic()) };
+            (instance, provider) = inherited;
+        }
+    }
+
+    fn is_deferred(&self) -> Result<bool, Errors> {
+        is_deferred(&self.frame, self.resource.block)
+    }
+
+    fn is_supplied(&self) -> bool {
+        self.resource.is_supplied()
+    }
+}
+
+/// Of the blocks for one provider, those of override files come last.
+fn setting(frame: &Frame, blocks: &[&Block], name: &str) -> Result<Value, Errors> {
+    for block in blocks.iter().rev() {
+        let body = Body {
+            arguments: block.body.argument(name).into_iter().cloned().collect(),
+            blocks: block.body.blocks.iter().filter(|inner| inner.generated_kind() == name).cloned().collect(),
+        };
+        if !body.arguments.is_empty() || !body.blocks.is_empty() {
+            let only = Block { body, ..(*block).clone() };
+            return Ok(read_free_form(frame, &only, &layouts::PROVIDER)?.get(name).cloned().unwrap_or(Value::NULL));
+        }
+    }
+    Ok(Value::NULL)
+}
+
+/// The calling instance, and its name for the provider.
+fn from_caller(instance: &Instance, provider: &ProviderName) -> Option<(Rc<Instance>, ProviderName)> {
+    let (call, parent) = (&instance.caller.as_ref()?.call, instance.parent()?);
+    if let Some(passed) = call.meta.formula("providers")
+        && let Kind::Object(pairs) | Kind::JsonObject(pairs) = &passed.expr.kind
+    {
+        let name = |expr: &Expr| ProviderName::written(&passed.source.span(expr.range));
+        if let Some((_, outer)) = pairs.iter().find(|(inner, _)| name(inner) == *provider) {
+            return Some((parent, name(outer)));
+        }
+    }
+    // A default configuration is inherited by the provider's source, whatever each module calls it.
+    let (source, outer) = (instance.module().settings.provider_source(&provider.local_name), parent.module());
+    let is_same = |name: &&Text| outer.settings.provider_source(name) == source;
+    let local_name = [&provider.local_name].into_iter().chain(outer.settings.providers.keys()).find(is_same)?.clone();
+    provider.alias.is_none().then_some((parent, ProviderName { local_name, alias: None }))
+}
