@@ -107,3 +107,13 @@ fn answers_recorded_from_terraform() {
 fn answers_specified_for_tfsh() {
     run_folder("spec", &[]);
 }
+
+#[test]
+fn verdicts_of_init_and_validate() {
+    run_folder("validate", &["validate"]);
+}
+
+#[test]
+fn verdicts_of_a_plan() {
+    run_folder("check", &["check"]);
+}

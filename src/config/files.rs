@@ -1,6 +1,6 @@
 //! Reads files, and remembers which, so that a change to any of them can be noticed.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -21,6 +21,8 @@ pub struct Files {
     pub started_in: PathBuf,
     /// What the readings so far have shown to be secret.
     pub secrets: Secrets,
+    /// The path to `base` that messages put before names, if they are to be read from another folder.
+    pub shown_in: OnceCell<String>,
     /// How each watched path looked when it was first used. `None` if nothing was there.
     seen: RefCell<HashMap<PathBuf, Option<Metadata>>>,
     /// The last reading of each file. Text that has not changed keeps its source, and so its identity.
@@ -33,8 +35,8 @@ type Decoder = fn(Vec<u8>) -> io::Result<String>;
 
 impl Files {
     pub fn new(host: Arc<dyn Host>, base: PathBuf, started_in: PathBuf) -> Self {
-        let (secrets, seen, sources, misnamed) = Default::default();
-        Self { host, base, started_in, secrets, seen, sources, misnamed }
+        let (shown_in, secrets, seen, sources, misnamed) = Default::default();
+        Self { host, base, started_in, shown_in, secrets, seen, sources, misnamed }
     }
 
     /// The same folder, with nothing read or watched yet.
@@ -90,9 +92,17 @@ impl Files {
             _ => self.watch(&path),
         }
         let text = decode(read_bytes(&*self.host, &path)?)?;
-        let source = earlier.filter(|earlier| earlier.text == text).unwrap_or_else(|| Source::new(name, text));
+        let source =
+            earlier.filter(|earlier| earlier.text == text).unwrap_or_else(|| Source::new(self.shown(name), text));
         self.sources.borrow_mut().insert(name.to_owned(), source.clone());
         Ok(source)
+    }
+
+    fn shown(&self, name: &str) -> String {
+        self.shown_in
+            .get()
+            .filter(|_| !Path::new(name).is_absolute())
+            .map_or_else(|| name.to_owned(), |folder| join(folder, name))
     }
 
     /// The folder with its links resolved, as Terraform spells it: relative, unless a link is absolute.

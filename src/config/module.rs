@@ -41,8 +41,7 @@ impl Module {
         let (mut module, mut mistakes) = (Self::empty(folder), Vec::new());
         module.real_path = files.host.resolve(&files.base.join(folder)).ok();
         for name in files.list(folder, |name| name.contains(".tf"))? {
-            let stem = name.strip_suffix(".tf").or_else(|| name.strip_suffix(".tf.json"));
-            let Some(stem) = stem.filter(|_| !name.starts_with('.')) else { continue };
+            let Some(stem) = stem(&name) else { continue };
             module.files.push(join(folder, &name));
             let body = files.read(&join(folder, &name)).and_then(|source| parse_file(&source));
             if let Some(body) = errors.keep(body.inspect_err(|error| mistakes.extend(error.span().cloned()))) {
@@ -80,6 +79,11 @@ impl Module {
         })
     }
 
+    /// The blocks of the ordinary files, and those of the override files.
+    pub fn layers(&self) -> (&[Block], &[Block]) {
+        self.blocks.split_at(self.blocks.len() - self.overrides.len())
+    }
+
     pub fn variable(&self, name: &Text) -> Option<&Rc<Variable>> {
         match self.declarations.get(&Address::new(Category::Variable, name.clone()))? {
             Declaration::Variable(variable) => Some(variable),
@@ -97,6 +101,15 @@ impl Module {
     pub fn variables(&self) -> impl Iterator<Item = &Rc<Variable>> {
         self.all(Category::Variable).into_iter().filter_map(|(address, _)| self.variable(&address.name))
     }
+}
+
+fn stem(name: &str) -> Option<&str> {
+    name.strip_suffix(".tf").or_else(|| name.strip_suffix(".tf.json")).filter(|_| !name.starts_with('.'))
+}
+
+/// Whether a file of this name is part of its folder's module.
+pub fn is_configuration(name: &str) -> bool {
+    stem(name).is_some()
 }
 
 fn parse_file(source: &Arc<Source>) -> Result<Body, Diagnostic> {

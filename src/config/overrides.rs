@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::{Argument, Block, Body, Kind};
 
 /// Arguments replace one by one, and nested blocks kind by kind, except that `lifecycle` merges.
-pub(super) fn override_body(base: &mut Body, later: &Body) -> Result<(), Diagnostic> {
+pub fn override_body(base: &mut Body, later: &Body) -> Result<(), Diagnostic> {
     if let Some(argument) = later.argument("depends_on").filter(|argument| !is_empty_list(argument)) {
         return Err(
             Diagnostic::error(Code::Override, "an override file cannot change `depends_on`").at(argument.name_span())

@@ -27,6 +27,19 @@ impl Errors {
         }
     }
 
+    /// Leaves out those at places that already have one, as when many instances share a mistake in their own words.
+    pub fn add_new_places(&mut self, more: impl Into<Errors>) {
+        let (mut more, earlier) = (more.into(), &mut self.0);
+        more.0.retain(|new| match earlier.iter_mut().find(|old| new.span().is_some() && old.span() == new.span()) {
+            Some(old) if old.summary() == new.summary() => {
+                old.absorb_notes(new);
+                false
+            }
+            found => found.is_none() || new.is_fatal(),
+        });
+        self.add(more);
+    }
+
     /// Keeps the errors of a step, so that the next step can still run.
     pub fn keep<T>(&mut self, outcome: Result<T, impl Into<Errors>>) -> Option<T> {
         outcome.map_err(|errors| self.add(errors)).ok()

@@ -17,7 +17,6 @@ pub enum Mode {
     /// Resources follow the configuration.
     Plan,
     /// As in `terraform validate`: variables, resources and module calls are unknown, but for their shapes.
-    #[allow(dead_code)]
     Validate,
     /// As in `terraform init`: only `const` variables, locals and paths are known.
     Init,

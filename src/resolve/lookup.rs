@@ -69,11 +69,24 @@ pub fn check_resource_reference(
         _ if next.is_some_and(|step| step.literal_key().is_some()) => taken + 1,
         _ => return Ok(()),
     };
-    let Some(schema) = schema else { return Ok(()) };
+    schema.map_or(Ok(()), |schema| check_attributes(block, schema, reference, position, root))
+}
+
+/// Follows the steps of a reference through a resource's schema, from this position on.
+pub fn check_attributes(
+    block: &Repeatable,
+    schema: &Schema,
+    reference: Reference<'_>,
+    position: usize,
+    root: &Span,
+) -> Result<(), Diagnostic> {
     let mut ty = &schema.ty;
     for (at, step) in reference.steps.iter().enumerate().skip(position) {
         let name = step.attribute().map(|name| name.as_str()).or_else(|| step.literal_key()?.as_str());
-        let refuse = |fault: String| refuse(at + 1, format!("by the schema of {}, {fault}", address.resource_type));
+        let refuse = |fault: String| {
+            let summary = format!("by the schema of {}, {fault}", block.address.resource_type);
+            Diagnostic::error(Code::Reference, summary).at(root.source.span(reference.range(at + 1)))
+        };
         ty = match (ty, name) {
             _ if name.is_none() && step.literal_key().is_none() => break,
             (Type::Any | Type::Tuple(_), _) => break,

@@ -15,6 +15,7 @@ mod memo;
 mod outputs;
 mod place;
 mod provenance;
+#[allow(dead_code)]
 mod resource;
 pub mod shapes;
 mod shared;
@@ -35,6 +36,7 @@ use graph::Dependency;
 pub use inputs::{Inputs, Mode};
 use instance::Computed;
 pub use instance::{Children, Each, Expansion, Finding, FindingKind, Instance};
+pub use lookup::check_attributes;
 use memo::Memo;
 pub use memo::cycle_error;
 pub use place::{Place, places_in};

@@ -82,7 +82,7 @@ pub fn converted(evaluation: &Evaluation, instance: &Rc<Instance>, variable: &Va
     Ok(value.filter(|_| !is_stand_in).unwrap_or_else(|| unset(evaluation, instance, variable)))
 }
 
-pub(super) fn unset(evaluation: &Evaluation, instance: &Instance, variable: &Variable) -> Value {
+pub fn unset(evaluation: &Evaluation, instance: &Instance, variable: &Variable) -> Value {
     let mut unknown = Value::unknown(variable.constraint().without_optional());
     if evaluation.inputs.records_terms {
         unknown = unknown.defined_as(&Value::source(name(instance, variable)).converted_term(variable.constraint()));
@@ -94,9 +94,13 @@ pub(super) fn unset(evaluation: &Evaluation, instance: &Instance, variable: &Var
 }
 
 pub(super) fn validated(frame: &Frame, variable: &Variable) -> Result<Value, Errors> {
+    let value = converted(frame.evaluation, frame.instance, variable)?;
+    enforce_validations(frame, variable, &value).map(|()| value)
+}
+
+pub fn enforce_validations(frame: &Frame, variable: &Variable, value: &Value) -> Result<(), Errors> {
     let Frame { evaluation, instance, .. } = *frame;
-    let value = converted(evaluation, instance, variable)?;
-    let frame = Frame { validated: Some((&variable.name, &value)), ..frame.clone() };
+    let frame = Frame { validated: Some((&variable.name, value)), ..frame.clone() };
     let earlier_events = evaluation.trace().map_or(0, |trace| trace.len());
     enforce(&frame, &Address::new(Category::Variable, variable.name.clone()), &variable.validations, &|message| {
         let error =
@@ -105,7 +109,7 @@ pub(super) fn validated(frame: &Frame, variable: &Variable) -> Result<Value, Err
     })?;
     // A validation has no part in the value.
     evaluation.trace().inspect(|trace| trace.truncate(earlier_events));
-    Ok(value)
+    Ok(())
 }
 
 fn name(instance: &Instance, variable: &Variable) -> String {

@@ -121,7 +121,7 @@ fn set_plan(console: &mut Console, argument: &Span, reply: &mut Reply) -> Outcom
 
 fn check(console: &mut Console, _: &Span, _: &mut Reply) -> Outcome {
     console.evaluation.inputs.configuration.fault.clone().unwrap_or_default().or(())?;
-    validate::check(&console.evaluation)
+    validate::verdict(&console.evaluation, validate::Stage::Plan)
 }
 
 fn load_script(console: &mut Console, argument: &Span, reply: &mut Reply) -> Outcome {

@@ -4,7 +4,6 @@
 
 mod arguments;
 mod batch;
-mod check;
 mod console;
 mod diff;
 mod dump;
@@ -14,6 +13,7 @@ mod interrupt;
 mod invocation;
 mod outcome;
 mod output;
+mod recursive;
 mod replay;
 mod schema;
 mod screen;
@@ -21,6 +21,7 @@ mod start;
 mod style;
 mod subcommands;
 mod terminal;
+mod verdict;
 
 use std::io;
 use std::process::ExitCode;

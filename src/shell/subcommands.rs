@@ -3,7 +3,7 @@
 use super::flags::{FORMATS, Flags, GENERAL, OBJECTS, VARIABLES};
 use super::outcome::Outcome;
 use super::output::Output;
-use super::{check, console, diff, dump, replay, schema};
+use super::{console, diff, dump, replay, schema, verdict};
 
 pub struct Subcommand {
     pub name: &'static str,
@@ -24,7 +24,8 @@ pub const DEFAULT: Subcommand =
 #[rustfmt::skip]
 pub const SUBCOMMANDS: &[Subcommand] = &[
     subcommand("console", "[SCRIPT]", "as tfsh, but piped it prints only the last answer", ENTRY_FLAGS, console::run_like_terraform),
-    subcommand("check", "", "evaluate the whole folder, and report every error", ENTRY_FLAGS, check::run),
+    subcommand("validate", "", "give the verdict of terraform init and validate", &[VARIABLES, &["schema", "json", "recursive"]], verdict::validate),
+    subcommand("check", "", "also evaluate the folder as a plan, and report every error", &[VARIABLES, OBJECTS, FORMATS, &["e", "scope", "keep-going", "recursive"]], verdict::check),
     subcommand("dump", "", "print every value of the folder, one leaf a line", &[VARIABLES, OBJECTS, &["json"]], dump::run),
     subcommand("diff", "OLD [NEW]", "compare folders, git revisions or tfvars files", &[VARIABLES, OBJECTS, &["json"]], diff::run),
     subcommand("schema", "[FILE]", "keep the piped provider schemas for the locked versions", &[], schema::run),

@@ -1,0 +1,120 @@
+//! Evaluates every instance of everything, as a plan does.
+
+mod cautious;
+pub mod dropped;
+mod moves;
+
+use std::rc::Rc;
+
+use cautious::Cautious;
+pub use moves::check_declared;
+
+use super::outputs::check_root_output;
+use super::tree::in_written_order;
+use super::written::primary_blocks;
+use crate::config::{Address, Condition, Declaration, Repeatable, layouts};
+use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::resolve::{Evaluation, FindingKind, Frame, Instance, Mode, complaint, read_free_form};
+use crate::syntax::Block;
+use crate::value::{Reason, Trait};
+
+pub struct Planner<'a> {
+    evaluation: &'a Evaluation,
+    /// The `provider` blocks that are in use, each with the folder of its module.
+    providers: &'a [(String, Block)],
+    moved: moves::Ends,
+    errors: Errors,
+}
+
+/// Runs `work` on the root module, in an evaluation that is like the given one but plans.
+pub fn run(given: &Evaluation, providers: &[(String, Block)], work: &dyn Fn(&mut Planner, &Rc<Instance>)) -> Errors {
+    let run = |evaluation: &Evaluation| {
+        let mut planner = Planner { evaluation, providers, moved: moves::Ends::default(), errors: Errors::default() };
+        work(&mut planner, &evaluation.root);
+        planner.errors
+    };
+    let evaluation = given.with(|inputs| {
+        inputs.mode = Mode::Plan;
+        inputs.objects = inputs.objects.clone().with(Cautious);
+    });
+    let mut errors = run(&evaluation);
+    // An unknown `count` is a mistake only if Terraform could not know it either, so its cause is traced.
+    let has_unknown_instances =
+        evaluation.findings().iter().any(|found| matches!(found.kind, FindingKind::UnknownInstances(_)));
+    if has_unknown_instances && !errors.is_fatal() {
+        let traced = evaluation.traced();
+        traced.inputs.limits.run(|| run(&traced));
+        for finding in traced.findings() {
+            let FindingKind::UnknownInstances(value) = &finding.kind else { continue };
+            let sources = value.origins(Trait::Unknown).sources();
+            if let Some(first) =
+                sources.first().filter(|_| sources.iter().all(|way| way[0].reason == Some(Reason::SetByApply)))
+            {
+                let note = format!("it depends on {}, which is known only after apply", first[0].name);
+                errors.add_new_places(finding.error.clone().note(note));
+            }
+        }
+    }
+    errors
+}
+
+impl Planner<'_> {
+    pub fn instance(&mut self, instance: &Rc<Instance>) {
+        let (module, frame) = (&instance.module(), &Frame::new(self.evaluation, instance));
+        for (address, declaration) in in_written_order(module) {
+            self.declaration(instance, address, declaration);
+        }
+        if self.errors.is_fatal() {
+            return;
+        }
+        for (_, provider) in self.providers.iter().filter(|(folder, _)| *folder == module.folder) {
+            self.errors.keep(read_free_form(frame, provider, &layouts::PROVIDER));
+        }
+        primary_blocks(module, "check").for_each(|check| self.assertions(frame, check));
+        self.moved.check(self.evaluation, instance, &mut self.errors);
+    }
+
+    pub fn declaration(&mut self, instance: &Rc<Instance>, address: &Address, declaration: &Declaration) {
+        if self.errors.is_fatal() {
+            return;
+        }
+        if let Declaration::Module(call) = declaration {
+            return self.module_call(instance, call);
+        }
+        match (self.evaluation.value(instance, address, declaration), declaration, &instance.caller) {
+            (Ok(value), Declaration::Output(output), None) => {
+                self.errors.keep(check_root_output(address, output, &value));
+            }
+            (Ok(_), ..) => {}
+            (Err(errors), ..) => self.errors.add_new_places(errors),
+        }
+    }
+
+    fn module_call(&mut self, parent: &Rc<Instance>, call: &Rc<Repeatable>) {
+        let children = match self.evaluation.children(parent, call) {
+            Ok(children) => children,
+            Err(errors) => return self.errors.add_new_places(errors),
+        };
+        if let Some(first) = children.instances.first() {
+            dropped::warn(self.evaluation, first);
+        }
+        children.instances.iter().for_each(|child| crate::limits::with_stack(|| self.instance(child)));
+        // No variable reads the arguments of a module that is not installed.
+        for each in children.expansion.instances().iter().filter(|_| children.module.is_none()) {
+            let frame = Frame::new(self.evaluation, parent).for_instance(each);
+            let outcomes = call.content.arguments.iter().map(|argument| frame.evaluate(&argument.value));
+            outcomes.filter_map(Result::err).for_each(|errors| self.errors.add_new_places(errors));
+        }
+    }
+
+    /// One that is false is only a warning.
+    fn assertions(&mut self, frame: &Frame, check: &Block) {
+        for assertion in Condition::all(&check.body, "assert") {
+            if let Some(Some(message)) = self.errors.keep(complaint(frame, &assertion)) {
+                let name = frame.instance.qualify(format_args!("check.{}", check.labels.join(".")));
+                let warning = Diagnostic::warning(Code::Check, format!("{name} fails: {message}"));
+                self.evaluation.inputs.warnings.add(warning.at(assertion.test.span()));
+            }
+        }
+    }
+}

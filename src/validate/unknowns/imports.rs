@@ -1,0 +1,100 @@
+//! What can be told of an `import` block before a plan. Terraform reads only the root module's.
+
+use foldhash::HashMap;
+
+use crate::config::{FullAddress, Key, Repeatable, Repetition};
+use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::resolve::{Each, Frame};
+use crate::syntax::{AccessKind, Block, Formula};
+use crate::validate::forms::import_target;
+use crate::validate::providers::names::ProviderName;
+use crate::validate::tree::{Destination, Tree};
+use crate::validate::written::{Outcome, primary_blocks, refuse};
+use crate::value::convert::convert;
+use crate::value::{Type, Value};
+
+pub fn check(frame: &Frame, tree: &Tree, errors: &mut Errors) {
+    let (root, mut earlier) = (&tree.nodes[0], HashMap::default());
+    for import in primary_blocks(&root.module, "import") {
+        let (Some(target), Some(to)) = (import_target(import), import.body.formula("to")) else { continue };
+        if let Some(first) = to.expr.is_reference().then(|| earlier.insert(target.clone(), to)).flatten() {
+            let error = Diagnostic::error(Code::Duplicate, format!("{target} is imported twice")).at(to.span());
+            errors.add(error.label(first.span(), "also here"));
+        }
+        let resource = match tree.follow(root, &target.module) {
+            Destination::Module(home) => Some(home.block(&target.address)),
+            Destination::Undeclared => Some(None),
+            Destination::NotInstalled => None,
+        };
+        errors.keep(match resource {
+            Some(Some(resource)) => check_fit(import, to, &target, resource),
+            // In the root module, `terraform plan -generate-config-out` may yet write it.
+            Some(None) if !target.module.is_root() => {
+                let summary = format!("{} is imported, but not declared", target.module.qualify(&target.address));
+                Err(Diagnostic::error(Code::Undeclared, summary).at(to.span()).into())
+            }
+            _ => Ok(()),
+        });
+        errors.keep(check_values(frame, import, to));
+    }
+}
+
+fn check_fit(import: &Block, to: &Formula, target: &FullAddress, resource: &Repeatable) -> Outcome {
+    let address = &target.address;
+    if let Some(chosen) = import.body.formula("provider")
+        && (!target.module.is_root()
+            || resource.meta.formula("provider").and_then(ProviderName::written) != ProviderName::written(chosen))
+    {
+        let error = Diagnostic::error(Code::Provider, format!("this `provider` is not the one that {address} names"));
+        return Err(error.at(chosen.span()).hint("leave it out: an import uses its resource's provider").into());
+    }
+    let last_step = to.expr.as_reference().and_then(|reference| reference.steps.last());
+    let is_computed = last_step.is_some_and(|step| step.attribute().is_none() && step.literal_key().is_none());
+    let wanted = match (&resource.repetition, &target.key) {
+        (Repetition::Once, Key::Single) | (Repetition::Count(_), Key::Index(_)) => return Ok(()),
+        (Repetition::ForEach(_), key) if is_computed || matches!(key, Key::Name(_)) => return Ok(()),
+        (Repetition::Once, _) => "no `count` or `for_each`, so `to` takes no key",
+        (Repetition::Count(_), _) => "`count`, so `to` needs a number as its key",
+        (Repetition::ForEach(_), _) => "`for_each`, so `to` needs a string as its key",
+    };
+    refuse(to.span(), format!("{address} has {wanted}"))
+}
+
+fn check_values(frame: &Frame, import: &Block, to: &Formula) -> Outcome {
+    let Some(for_each) = import.body.formula("for_each") else { return check_instance(frame, import, to) };
+    let (collection, _) = frame.evaluate(for_each)?.unmark_deep();
+    if !collection.is_wholly_known() || collection.is_null() {
+        return Ok(());
+    }
+    if collection.ty().is_primitive() {
+        let summary = format!("the `for_each` of an import needs a collection, but this is {}", collection.phrase());
+        return Err(Diagnostic::error(Code::ForEach, summary).at(for_each.span()).into());
+    }
+    collection.children().enumerate().try_for_each(|(position, item)| {
+        let each = Each { entry: Some((collection.key_at(position), item.clone())), ..Each::SINGLE };
+        check_instance(&frame.for_instance(&each), import, to)
+    })
+}
+
+fn check_instance(frame: &Frame, import: &Block, to: &Formula) -> Outcome {
+    for step in to.expr.as_reference().iter().flat_map(|reference| reference.steps) {
+        if let AccessKind::Index(key) = &step.kind {
+            if let Some(other) = key.references().iter().find(|found| found.root != "each") {
+                return refuse(
+                    to.source.span(other.range(1)),
+                    "a key in `to` can read only `each.key` and `each.value`",
+                );
+            }
+            frame.evaluate(&Formula::new(key.clone(), &to.source))?;
+        }
+    }
+    import.body.formula("identity").map(|identity| frame.evaluate(identity)).transpose()?;
+    let Some(id) = import.body.formula("id") else { return Ok(()) };
+    let text =
+        convert(&frame.evaluate(id)?, &Type::String).map_err(|mismatch| mismatch.report("`id`", Some(id.span())))?;
+    match text.bare() {
+        Value::Null(_) => refuse(id.span(), "the `id` of an import cannot be null"),
+        Value::String(text) if text.is_empty() => refuse(id.span(), "the `id` of an import cannot be empty"),
+        _ => Ok(()),
+    }
+}
