@@ -1,5 +1,6 @@
 //! What the page in `playground/` asks of the library, as JSON. `playground/page/engine/protocol.ts` has the types.
 
+mod beside;
 mod catalogue;
 mod clues;
 mod outcome;
@@ -18,8 +19,8 @@ use workbench::Workbench;
 
 use crate::limits::Bounds;
 
-/// What fits the stack that a browser gives a worker, which cannot grow.
-const BOUNDS: Bounds = Bounds { depth: 200, chain: 200 };
+/// A worker's stack cannot grow. Chromium's on x86-64 holds about 440 nested loops, or a chain of 310 resources.
+const BOUNDS: Bounds = Bounds { depth: 320, chain: 200 };
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -33,9 +34,10 @@ enum Request {
     Open { setup: Setup, entries: Vec<String> },
     Write { path: String, text: String },
     Run { text: String },
-    Aside { setup: Option<Setup>, entries: Vec<String>, text: String },
-    Values { path: String, entries: Vec<String> },
-    Problems { entries: Vec<String> },
+    Apart { setup: Setup, text: String },
+    LookBack { earlier: Vec<String>, later: Vec<String>, text: String },
+    Values { path: String },
+    Problems {},
     Complete { before: String, after: String, in_file: bool },
     Transcribe { text: String },
 }
@@ -79,12 +81,10 @@ impl Playground {
                 Json::Null
             }
             Request::Run { text } => json!(self.workbench()?.run(&text)),
-            Request::Aside { setup: Some(setup), entries, text } => {
-                json!(Workbench::open(setup, machine, &entries)?.run(&text))
-            }
-            Request::Aside { setup: None, entries, text } => json!(self.workbench()?.aside(&entries, &text)?),
-            Request::Values { path, entries } => json!(self.workbench()?.values(&path, &entries)?),
-            Request::Problems { entries } => json!(self.workbench()?.problems(&entries)?),
+            Request::Apart { setup, text } => json!(Workbench::open(setup, machine, &[])?.run(&text)),
+            Request::LookBack { earlier, later, text } => json!(self.workbench()?.look_back(&earlier, &later, &text)?),
+            Request::Values { path } => json!(self.workbench()?.values(&path)?),
+            Request::Problems {} => json!(self.workbench()?.problems()?),
             Request::Complete { before, after, in_file } => self.workbench()?.complete(&before, &after, in_file),
             Request::Transcribe { text } => json!(self.workbench()?.transcribe(&text)?),
         })

@@ -8,13 +8,13 @@ use serde::Serialize;
 use super::problem::{Problem, problems};
 use crate::diagnostic::Source;
 use crate::resolve::Mode;
-use crate::session::{self, Request, Session};
-use crate::syntax::{Entry, parse_entry};
-use crate::value::shortened;
+use crate::session::{self, Console, Request, Session};
+use crate::syntax::{Entry, parse_entry, parse_expression};
+use crate::value::{Value, shortened};
 
 /// A page that was given more of an answer would stall.
 const LONGEST_ANSWER: usize = 4 << 20;
-pub const LONGEST_TYPE: usize = 2_000;
+const LONGEST_TYPE: usize = 2_000;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -50,12 +50,12 @@ pub fn run(session: &mut Session, text: &str, root: &Path) -> Outcome {
     let is_expression = is_expression(session, &entry);
     let reply = session.run_entry(&entry);
     let has_value = is_expression && reply.errors().is_empty();
-    let value = has_value.then(|| session.evaluate(text).ok()).flatten();
+    let find_type = |console: &mut Console| Ok(shown_type(&console.evaluate(&parse_expression(&entry.whole())?)?));
     Outcome {
         warnings: problems(reply.warnings(), root),
         errors: problems(reply.errors(), root),
         is_expression,
-        r#type: value.map(|value| shortened(value.ty(), LONGEST_TYPE)),
+        r#type: has_value.then(|| session.limited(find_type).ok()).flatten(),
         may_hold_secret: session.may_hold_secret(&entry),
         quits: reply.request == Some(Request::Quit),
         created: Vec::new(),
@@ -63,6 +63,12 @@ pub fn run(session: &mut Session, text: &str, root: &Path) -> Outcome {
         is_planning: session.limited(|console| Ok(console.evaluation.inputs.mode == Mode::Plan)).unwrap_or_default(),
         answers: reply.answers.into_iter().map(cut_short).collect(),
     }
+}
+
+/// The keys of a secret are part of it, and nobody has asked to see them.
+pub fn shown_type(value: &Value) -> String {
+    let ty = value.ty();
+    if value.contains_marks() { ty.keyword().to_owned() } else { shortened(ty.to_string(), LONGEST_TYPE) }
 }
 
 /// Parsing is held to the session's limit of nesting too.

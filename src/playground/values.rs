@@ -7,14 +7,14 @@ use std::rc::Rc;
 use foldhash::HashSet;
 use serde::Serialize;
 
-use super::outcome::LONGEST_TYPE;
+use super::outcome::shown_type;
 use super::problem::page_path;
 use crate::config::{Address, Category, Declaration};
 use crate::diagnostic::{Errors, Source};
 use crate::resolve::{Evaluation, Instance};
 use crate::session::{Console, Session};
 use crate::syntax::parse_expression;
-use crate::value::{Value, shortened};
+use crate::value::Value;
 
 const LONGEST_VALUE: usize = 200;
 
@@ -61,7 +61,7 @@ fn find(console: &mut Console, root: &Path, path: &str) -> Result<Values, Errors
                 line: span.line(),
                 name: instance.qualify(address),
                 text: value.literal_within(LONGEST_VALUE),
-                r#type: shortened(value.ty().to_string(), LONGEST_TYPE),
+                r#type: shown_type(&value),
                 question: question(&instance, &scoped, address, current, &value),
             }),
             Err(errors) if errors.is_fatal() => return Err(errors),

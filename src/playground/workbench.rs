@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
+use super::beside::{is_lasting, session_after, session_like, uses_last_answer};
 use super::outcome::{self, CreatedFile, Outcome};
 use super::problem::{Problem, page_path, problems};
 use super::setup::{Machine, Setup, TOP};
@@ -15,12 +16,8 @@ use crate::config::read_text;
 use crate::diagnostic::{Errors, Source};
 use crate::host::{Host, Memory};
 use crate::options::Options;
-use crate::session::{self, Entries, Session};
-use crate::syntax::pieces;
+use crate::session::{self, Session};
 use crate::transcript::Transcript;
-
-/// The commands that change what later entries mean.
-const LASTING_COMMANDS: [&str; 4] = ["unset", "scope", "plan", "load"];
 
 pub struct Workbench {
     memory: Arc<Memory>,
@@ -35,7 +32,7 @@ pub struct Workbench {
 impl Workbench {
     pub fn open(setup: Setup, machine: Machine, entries: &[String]) -> Result<Self, String> {
         let (memory, options) = setup.install(machine)?;
-        let (console, faults) = session_after(&options, entries)?;
+        let (console, faults) = session_after(&options, entries, false)?;
         let root = options.folder.clone().unwrap_or_default();
         Ok(Self { memory, options, root, console, faults, last_sound: None })
     }
@@ -69,14 +66,18 @@ impl Workbench {
         }
     }
 
-    pub fn aside(&self, entries: &[String], text: &str) -> Result<Outcome, String> {
-        let (mut session, _) = session_after(&self.options, entries)?;
+    /// Runs a command that only looks, as things stood between the `earlier` entries and the `later`.
+    pub fn look_back(&mut self, earlier: &[String], later: &[String], text: &str) -> Result<Outcome, String> {
+        if !uses_last_answer(text) && !later.iter().any(|entry| is_lasting(&mut self.console, entry)) {
+            return Ok(self.run(text));
+        }
+        let (mut session, _) = session_after(&self.options, earlier, uses_last_answer(text))?;
         drop(session.take_warnings());
         Ok(outcome::run(&mut session, text, &self.root))
     }
 
-    pub fn values(&mut self, path: &str, entries: &[String]) -> Result<Option<Values>, String> {
-        let (mut session, _) = session_after(&self.options, entries)?;
+    pub fn values(&mut self, path: &str) -> Result<Option<Values>, String> {
+        let mut session = session_like(&self.options, &mut self.console)?;
         let values = values::in_file(&mut session, &self.root, path);
         if values.is_some() {
             self.last_sound = Some(session);
@@ -84,8 +85,8 @@ impl Workbench {
         Ok(values)
     }
 
-    pub fn problems(&self, entries: &[String]) -> Result<Vec<Problem>, String> {
-        let (mut session, _) = session_after(&self.options, entries)?;
+    pub fn problems(&mut self) -> Result<Vec<Problem>, String> {
+        let mut session = session_like(&self.options, &mut self.console)?;
         let reply = session.run(":check");
         let unclaimed = session.unclaimed_inputs().1;
         Ok(problems(&[reply.errors(), reply.warnings(), &unclaimed].concat(), &self.root))
@@ -105,23 +106,7 @@ impl Workbench {
     pub fn transcribe(&self, text: &str) -> Result<String, String> {
         let source = Source::new("the console", text);
         let transcript = Transcript::parse(&source).map_err(|error| error.summary().to_owned())?;
-        let (mut session, _) = session_after(&self.options, &[])?;
+        let (mut session, _) = session_after(&self.options, &[], false)?;
         Ok(transcript.replayed(&mut session))
     }
-}
-
-/// A new session with what these entries have declared and set, and the faults that it met in the files.
-fn session_after(options: &Options, entries: &[String]) -> Result<(Session, Errors), String> {
-    let (mut session, faults) = Session::open_anyway(options.clone()).map_err(|error| error.summary().to_owned())?;
-    let uses_last_answer = entries.iter().any(|text| pieces(text).iter().any(|piece| &text[piece.range()] == "_"));
-    for entry in entries.iter().flat_map(|text| Entries::typed(text)) {
-        let is_lasting = match entry.text.trim_start().strip_prefix(':') {
-            Some(command) => LASTING_COMMANDS.iter().any(|name| command.starts_with(name)),
-            None => uses_last_answer || !outcome::is_expression(&mut session, &entry),
-        };
-        if is_lasting {
-            session.run_entry(&entry);
-        }
-    }
-    Ok((session, faults))
 }
