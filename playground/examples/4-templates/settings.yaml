@@ -1,0 +1,3 @@
+name: shop
+port: 8080
+features: [search, basket]
