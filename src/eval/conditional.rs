@@ -91,11 +91,21 @@ impl Evaluator<'_> {
         let types = results.map(|(value, _)| value.ty());
         let parting = Parting::of(&types[0], &types[1]);
         let ([yes, no], path) = (parting.phrases(), parting.path.to_string());
-        match path.trim_start_matches('.') {
+        let error = match path.trim_start_matches('.') {
             "" if types[0].keyword() != types[1].keyword() || yes == no => error,
             "" => error.note(format!("one is {yes}, and the other {no}")),
             path => error.note(format!("they part at {path}: {yes} if true, {no} if false")),
-        }
+        };
+        let is_one_kind = parting.types[0].is_mapping() == parting.types[1].is_mapping()
+            && parting.types[0].is_sequence() == parting.types[1].is_sequence();
+        let mixed =
+            parting.types.into_iter().zip([true, false]).find_map(|(ty, side)| Some((Parting::within(ty)?, side)));
+        let Some(((paths, types), side)) = mixed.filter(|_| is_one_kind) else { return error };
+        let [first, other] = paths.map(|inner| format!("{path}{inner}").trim_start_matches('.').to_owned());
+        let [first_type, other_type] = Parting { path: Default::default(), types }.phrases();
+        error.note(format!(
+            "their elements would need one type, but if {side}, {first} is {first_type} and {other} {other_type}"
+        ))
     }
 }
 

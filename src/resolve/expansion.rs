@@ -100,6 +100,9 @@ fn for_each(frame: &Frame, formula: &Formula, subject: &str) -> Result<Expansion
         Value::Set(items) => {
             let entry = |item: &Value| match item {
                 Value::String(key) => Ok((key.clone(), item.clone())),
+                other if other.entries().is_some() => {
+                    Err(refuse(&format!("set holds {}", other.phrase())).hint(keying_hint(&value)))
+                }
                 other => Err(refuse(&format!("set holds {}", other.phrase()))),
             };
             items.iter().map(entry).collect::<Result<_, _>>()?

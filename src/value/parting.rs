@@ -20,6 +20,19 @@ impl<'t> Parting<'t> {
         parting
     }
 
+    /// Results of different shapes must become one list or map. This is why one of them cannot: the way to two of its
+    /// own elements that have no type in common, and the types there.
+    pub fn within(structure: &'t Type) -> Option<([Path; 2], [&'t Type; 2])> {
+        let first = structure.parts().next()?;
+        let (at, other) =
+            structure.parts().enumerate().find(|(_, part)| unify([first, *part], Reach::Possible).is_none())?;
+        let Self { path, types } = Self::of(first, other);
+        let step = |at: usize| {
+            structure.attributes().get(at).map_or(Step::Index(at), |found| Step::Attribute(found.name.clone()))
+        };
+        Some(([0, at].map(|at| Path([step(at)].into_iter().chain(path.0.iter().cloned()).collect())), types))
+    }
+
     /// What sets the two types apart there, for each side: `a tuple of 2 elements`.
     pub fn phrases(&self) -> [String; 2] {
         let [a, b] = self.types;
