@@ -73,6 +73,12 @@ impl Look {
     }
 
     pub fn diagnostic(self, diagnostic: &Diagnostic) -> String {
+        let report = self.report(diagnostic);
+        let shows_code = std::env::var_os("TFSH_ERROR_CODES").is_some_and(|value| !value.is_empty());
+        if shows_code { report.replacen(": ", &format!("[{}]: ", diagnostic.code()), 1) } else { report }
+    }
+
+    fn report(self, diagnostic: &Diagnostic) -> String {
         if self == Self::Exact {
             return diagnostic.to_string();
         }
