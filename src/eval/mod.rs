@@ -18,7 +18,6 @@ mod splat;
 mod template;
 mod terms;
 pub mod trace;
-#[allow(dead_code, unused_imports)]
 pub mod watch;
 mod work;
 
@@ -48,7 +47,6 @@ pub fn evaluate(formula: &Formula, scope: &dyn Scope) -> Result<Value, Errors> {
 }
 
 /// Evaluates a formula, and records the value of each part of it, up to an error if there is one.
-#[allow(dead_code)]
 pub fn watch(formula: &Formula, scope: &dyn Scope) -> (Watched, Result<Value, Errors>) {
     let watcher = Watcher::default();
     let is_secret = formula.span().is_concealed();

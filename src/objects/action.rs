@@ -27,7 +27,6 @@ impl Action {
         })
     }
 
-    #[allow(dead_code)]
     pub fn name(self) -> &'static str {
         match self {
             Self::NoOp => "no-op",

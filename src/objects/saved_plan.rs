@@ -43,7 +43,6 @@ impl SavedPlan {
     }
 
     /// In the order of their addresses, deleted instances included.
-    #[allow(dead_code)]
     pub fn actions(&self) -> &[(FullAddress, Action)] {
         &self.plan.actions
     }

@@ -51,6 +51,10 @@ fn not_a_reference<'n>(root: &str, span: &Span, mut declared: impl Iterator<Item
         let shape = if category.has_type() { "TYPE.NAME" } else { "NAME" };
         return error(format!("`{root}` is not a value by itself")).hint(format!("write `{root}.{shape}`"));
     }
+    if root == "_" {
+        let error = error("`_` is the last answer, and there is none here".to_owned());
+        return error.hint("only an entry can read it; `var.x = _` keeps it for a formula");
+    }
     // A bare word may be a secret that lacks its quotes.
     let error = error(
         span.public_text().map_or("this name is not known".to_owned(), |name| format!("`{name}` is not a known name")),

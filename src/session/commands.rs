@@ -3,7 +3,9 @@
 use super::argument::{expression_argument, file_argument};
 use super::console::Console;
 use super::reply::{Reply, Request};
-use super::{declare, doc, explain, lessons, listing, mocks, needs, save, why};
+use super::{
+    assertion, declare, doc, explain, lessons, listing, mocks, modules, needs, resources, save, show, steps, why,
+};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::resolve::Mode;
 use crate::syntax::parse_expression;
@@ -31,11 +33,22 @@ const fn command(
 pub(crate) static COMMANDS: &[Command] = &[
     command("type", "EXPR", "the type of an expression's value", type_of),
     command("explain", "EXPR", "the answer, and each implicit conversion on the way", explain::explain),
+    command("steps", "EXPR", "the value and type of each part, as a tree", steps::steps),
+    command("assert", "CONDITION", "nothing if it holds; otherwise fail, and say why", assertion::assert),
     command("why", "EXPR", "why a value is unknown or sensitive", why::why),
-    command("needs", "[EXPR]", "what to set so that an answer, or the whole folder, is known", needs::needs),
+    command("needs", "[EXPR]", "what to set so that an answer, or the folder, is known", needs::needs),
     command("mocks", "", "the attributes that the session or -mock has set", mocks::list_mocks),
-    command("vars", "", "each variable's type and value, and where that came from", listing::list_variables),
+    command("vars", "", "each variable's type, value and where that came from", listing::list_variables),
     command("locals", "", "each local's value", listing::list_locals),
+    command("outputs", "", "each output's value", listing::list_outputs),
+    command(
+        "resources",
+        "[PATTERN]",
+        "the resource instances of all modules; * is any text",
+        resources::list_resources,
+    ),
+    command("modules", "", "the module instances, as a tree", modules::list_modules),
+    command("show", "NAME", "a declaration, what it reads and what reads it", show::show),
     command("doc", "[NAME]", "a function's signature and example, or all their names", doc::doc),
     command("unset", "NAME", "forget what the session has declared or set", |console, name, _| {
         if mocks::unset(console, name.text()) { Ok(()) } else { declare::unset(console, name) }
@@ -43,7 +56,7 @@ pub(crate) static COMMANDS: &[Command] = &[
     command("scope", "[ADDRESS]", "move into a module or resource instance, or back out", set_scope),
     command("plan", "[on|off]", "make resources follow the configuration, or the state", set_plan),
     command("check", "", "evaluate everything, and report every error", check),
-    command("save", "FILE", "write declarations to a new .tf, or mocks to a .tfmock.hcl", save::save),
+    command("save", "FILE", "write declarations to a .tf, or mocks to a .tfmock.hcl", save::save),
     command("load", "FILE", "run a script in this session", load_script),
     command("lessons", "", "the built-in lessons, by title", lessons::list_lessons),
     command("lesson", "N", "play a lesson, in a session of its own", lessons::play_lesson),
@@ -55,7 +68,7 @@ pub(crate) static COMMANDS: &[Command] = &[
 ];
 
 const DECLARATIONS: &str = "\
-Type an expression to see its value, or declare something:
+Type an expression to see its value (`_` is the last one), or declare:
   var.x = EXPR            store a value, converted and validated
   var.x: TYPE [= EXPR]    declare a variable with a type
   local.x = EXPR          store a formula that follows later changes
@@ -91,7 +104,7 @@ pub fn run(console: &mut Console, name: &Span, argument: &Span, reply: &mut Repl
 
 fn help(_: &mut Console, _: &Span, reply: &mut Reply) -> Outcome {
     let line = |Command { name, argument, summary, .. }: &Command| {
-        format!("\n  {:18}  {summary}", format!(":{name} {argument}"))
+        format!("\n  {:20}  {summary}", format!(":{name} {argument}"))
     };
     reply.say(format!("{DECLARATIONS}\nCommands:{}", COMMANDS.iter().map(line).collect::<String>()))
 }

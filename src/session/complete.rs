@@ -7,6 +7,7 @@ use super::console::Console;
 use super::cursor::Cursor;
 use super::lessons::LESSONS;
 use super::mocks;
+use super::show;
 use crate::config::{Address, layouts};
 use crate::diagnostic::Source;
 use crate::functions;
@@ -65,11 +66,12 @@ fn complete_command(console: &Console, text: &str, cursor: &Cursor, after: &str)
     };
     let typed = argument.trim_start();
     match name {
-        "type" | "explain" | "why" | "needs" => complete_code(console, cursor, after),
+        "type" | "explain" | "why" | "needs" | "steps" | "assert" => complete_code(console, cursor, after),
+        "show" => Completions::among(typed, next_parts(typed, show::names_towards(console, typed))),
         "doc" => Completions::among(typed, functions::all().map(|function| function.name)),
         "unset" => Completions::among(typed, entered_names(console))
             .or_else(|| Completions::among(typed, console.overlay.entered.keys().map(|address| address.name.as_str()))),
-        "scope" => Completions::among(typed, places_towards(console, typed).iter().map(Text::as_str)),
+        "scope" | "resources" => Completions::among(typed, places_towards(console, typed).iter().map(Text::as_str)),
         "plan" => Completions::among(typed, ["on", "off"]),
         "lesson" => Completions::among(typed, (1..=LESSONS.len()).map(|number| number.to_string())),
         "load" | "save" => complete_file(console, typed.strip_prefix('"').unwrap_or(typed)),
@@ -220,6 +222,14 @@ fn places_towards(console: &Console, typed: &str) -> Vec<Text> {
         all.extend(places);
     }
     all
+}
+
+/// Each name that starts with what is typed, up to and with its next dot.
+fn next_parts(typed: &str, names: impl IntoIterator<Item = String>) -> BTreeSet<String> {
+    let next = |name: String| {
+        Some(format!("{typed}{}", name.strip_prefix(typed)?.split_inclusive('.').next().unwrap_or_default()))
+    };
+    names.into_iter().filter_map(next).collect()
 }
 
 fn formula(text: &str) -> Option<Formula> {

@@ -5,13 +5,16 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
+use super::argument::expression_argument;
+use super::last::Last;
+use super::layout::COLUMNS;
 use super::overlay::{Entered, Overlay};
 use crate::config::{Address, Category, Declaration, FullAddress, Module};
-use crate::diagnostic::{Diagnostic, Errors};
+use crate::diagnostic::{Diagnostic, Errors, Span};
 use crate::folder::Folder;
 use crate::limits;
 use crate::options::Options;
-use crate::resolve::{Assignments, Evaluation, Inputs, Mode, Place, refuse_unknown_instances, variables};
+use crate::resolve::{Assignments, Evaluation, Frame, Inputs, Mode, Place, refuse_unknown_instances, variables};
 use crate::secrecy::{self, Comparisons};
 use crate::syntax::Formula;
 use crate::value::{Text, Value};
@@ -27,6 +30,7 @@ pub struct Console {
     /// The variables that the session has declared at some time, which a `-var` may be meant for.
     pub claimed: HashSet<Text>,
     pub comparisons: Comparisons,
+    pub last: Last,
 }
 
 impl Console {
@@ -37,9 +41,17 @@ impl Console {
         folder.limits.clone().run(|| {
             let inputs = folder.read().unwrap_or_else(|fault| folder.broken(fault));
             let root = inputs.configuration.root.clone();
-            let (overlay, scope, place, claimed, comparisons) = Default::default();
-            let mut console =
-                Self { folder, overlay, evaluation: Evaluation::new(inputs, root), scope, place, claimed, comparisons };
+            let (overlay, scope, place, claimed, comparisons, last) = Default::default();
+            let mut console = Self {
+                folder,
+                overlay,
+                evaluation: Evaluation::new(inputs, root),
+                scope,
+                place,
+                claimed,
+                comparisons,
+                last,
+            };
             console.keep_all_marks();
             let faults = console.faults();
             Ok((console, faults))
@@ -76,13 +88,34 @@ impl Console {
     }
 
     pub fn evaluate(&self, formula: &Formula) -> Result<Value, Errors> {
-        let value = self.place()?.frame(&self.evaluation).evaluate(formula)?;
+        let value = self.frame(self.place()?, &self.evaluation).evaluate(formula)?;
         if !value.is_wholly_known() {
-            refuse_unknown_instances(&self.evaluation, |traced| {
-                Place::find(traced, self.scope())?.frame(traced).evaluate(formula)
-            })?;
+            refuse_unknown_instances(&self.evaluation, |traced| self.evaluate_in(traced, formula))?;
         }
         Ok(value)
+    }
+
+    /// Puts a question to a copy of the console's evaluation.
+    pub fn evaluate_in(&self, evaluation: &Evaluation, formula: &Formula) -> Result<Value, Errors> {
+        self.frame(&Place::find(evaluation, self.scope())?, evaluation).evaluate(formula)
+    }
+
+    /// What names mean in an entry.
+    pub fn frame<'a>(&'a self, place: &'a Place, evaluation: &'a Evaluation) -> Frame<'a> {
+        Frame { extras: self.last.bindings(), ..place.frame(evaluation) }
+    }
+
+    /// What a command is to explain. For `_`, that is the last question, as long as it has the same answer.
+    pub fn question(&self, argument: &Span) -> Result<Formula, Diagnostic> {
+        let formula = expression_argument(argument)?;
+        let earlier = self.last.behind(&formula);
+        let still_true = earlier.filter(|(question, answer)| self.evaluate(question).is_ok_and(|now| now == **answer));
+        Ok(still_true.map_or(formula, |(question, _)| question.clone()))
+    }
+
+    /// The width that a command's answer is cut to. `None` away from a terminal, where it is whole.
+    pub fn columns(&self) -> Option<usize> {
+        self.folder.options.shortens_listings.then_some(COLUMNS)
     }
 
     pub fn scope(&self) -> Option<&Formula> {
@@ -164,7 +197,7 @@ impl Drop for Console {
     fn drop(&mut self) {
         limits::with_stack(|| {
             self.place.take();
-            (self.overlay, self.scope, self.comparisons) = Default::default();
+            (self.overlay, self.scope, self.comparisons, self.last) = Default::default();
             self.evaluation = Evaluation::new(self.folder.broken(Errors::default()), Rc::default());
         });
     }

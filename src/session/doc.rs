@@ -1,12 +1,10 @@
 //! `:doc`.
 
 use super::console::Console;
+use super::layout::wrapped;
 use super::reply::Reply;
 use crate::diagnostic::{Errors, Span};
 use crate::functions::{self, FAMILIES};
-
-/// The width that prose is wrapped to.
-pub(super) const COLUMNS: usize = 78;
 
 pub fn doc(_: &mut Console, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
     let name = argument.text().trim_start_matches("core::").trim_end_matches("()");
@@ -30,16 +28,4 @@ fn overview() -> String {
         format!("{}\n{}\n", family.title, wrapped(&names.join(" "), "  "))
     });
     families.collect::<String>() + "\n* not in Terraform. `:doc NAME` describes one function."
-}
-
-/// The words of `text` in lines that each start with `indent`.
-pub(super) fn wrapped(text: &str, indent: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + 1 + word.chars().count() <= COLUMNS => line.extend([" ", word]),
-            _ => lines.push(format!("{indent}{word}")),
-        }
-    }
-    lines.join("\n")
 }

@@ -85,8 +85,8 @@ fn push_line(text: &mut String, line: &str) {
     text.push('\n');
 }
 
-/// A file's name is not code, so a bracket in it opens nothing.
+/// A file's name or a pattern is not code, so a bracket in it opens nothing.
 fn takes_file_name(line: &str) -> bool {
     let line = line.trim_start();
-    line.starts_with(":load") || line.starts_with(":save")
+    [":load", ":save", ":resources"].iter().any(|command| line.starts_with(command))
 }

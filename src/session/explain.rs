@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::argument::expression_argument;
 use super::console::Console;
-use super::doc::wrapped;
+use super::layout::wrapped;
 use super::reply::Reply;
 use crate::diagnostic::{Errors, Range, Source, Span};
 use crate::eval::trace::{Cause, Event, Purpose};
@@ -37,10 +36,10 @@ struct Findings {
 }
 
 pub fn explain(console: &mut Console, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
-    let (formula, traced) = (expression_argument(argument)?, console.evaluation.traced());
+    let (formula, traced) = (console.question(argument)?, console.evaluation.traced());
     let place = Place::find(&traced, console.scope())?;
     let first_event = traced.trace().map_or(0, |trace| trace.len());
-    let value = place.frame(&traced).evaluate(&formula)?;
+    let value = console.frame(&place, &traced).evaluate(&formula)?;
     if reply.format == Format::Raw {
         reply.format = Format::Console;
     }

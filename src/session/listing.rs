@@ -1,9 +1,9 @@
-//! `:vars` and `:locals`.
+//! `:vars`, `:locals` and `:outputs`.
 
 use unicode_width::UnicodeWidthStr;
 
 use super::console::Console;
-use super::doc::COLUMNS;
+use super::layout::COLUMNS;
 use super::reply::Reply;
 use crate::config::{Address, Category, Declaration};
 use crate::diagnostic::{Errors, Span};
@@ -37,14 +37,22 @@ pub fn list_variables(console: &mut Console, _: &Span, reply: &mut Reply) -> Res
 }
 
 pub fn list_locals(console: &mut Console, _: &Span, reply: &mut Reply) -> Result<(), Errors> {
+    reply.say(table(console, &formulas(console, Category::Local)?, "no locals are declared"))
+}
+
+pub fn list_outputs(console: &mut Console, _: &Span, reply: &mut Reply) -> Result<(), Errors> {
+    reply.say(table(console, &formulas(console, Category::Output)?, "no outputs are declared"))
+}
+
+fn formulas(console: &Console, category: Category) -> Result<Vec<Vec<String>>, Errors> {
     let instance = &console.place()?.instance;
     let mut rows = vec![["NAME", "VALUE", "FROM"].map(str::to_owned).to_vec()];
-    for (address, declaration) in instance.module().all(Category::Local) {
+    for (address, declaration) in instance.module().all(category) {
         let is_entered = instance.path.is_root() && console.overlay.entered.contains_key(address);
         let origin = if is_entered { "session".to_owned() } else { declaration.span().location() };
         rows.push(vec![address.to_string(), cell(console, address, declaration)?, origin]);
     }
-    reply.say(table(console, &rows, "no locals are declared"))
+    Ok(rows)
 }
 
 fn cell(console: &Console, address: &Address, declaration: &Declaration) -> Result<String, Errors> {

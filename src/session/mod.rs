@@ -2,24 +2,32 @@
 
 mod answer;
 mod argument;
+mod assertion;
 mod commands;
 mod complete;
 mod console;
+mod contents;
 mod cursor;
 mod declare;
 mod doc;
 mod entries;
 mod explain;
+mod last;
+mod layout;
 mod lessons;
 mod listing;
 mod mocks;
+mod modules;
 mod needs;
 mod overlay;
 #[cfg(test)]
 mod reference;
 mod reply;
+mod resources;
 mod save;
 mod secrecy;
+mod show;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod why;
@@ -200,8 +208,11 @@ fn dispatch(console: &mut Console, entry: Entry, scripts_open: usize, reply: &mu
     }
 }
 
-fn answer(console: &Console, formula: &Formula, reply: &mut Reply) -> Result<(), Errors> {
-    Ok(reply.add_value(&console.evaluate(formula)?, &formula.span())?)
+fn answer(console: &mut Console, formula: &Formula, reply: &mut Reply) -> Result<(), Errors> {
+    let value = console.evaluate(formula)?;
+    reply.add_value(&value, &formula.span())?;
+    console.last.keep(value, formula);
+    Ok(())
 }
 
 fn load(console: &mut Console, name: &Span, text: &str, scripts_open: usize, all: &mut Reply) -> Result<(), Errors> {

@@ -57,6 +57,14 @@ impl Reply {
         self.errors.0.clear();
     }
 
+    /// Says why a listing has a gap, once for each cause.
+    pub(super) fn warn_of(&mut self, error: &Diagnostic) {
+        const MOST: usize = 10;
+        if self.warnings.len() < MOST && self.warnings.iter().all(|earlier| earlier.span() != error.span()) {
+            self.warnings.push(error.clone().into_warning());
+        }
+    }
+
     /// Answers in prose.
     pub(super) fn say(&mut self, prose: String) -> Result<(), Errors> {
         self.add_text(prose, false);

@@ -31,7 +31,7 @@ pub fn may_hold_secret(console: &Console, entry: &Arc<Source>) -> bool {
 fn with_names<T>(console: &Console, work: impl FnOnce(&Names) -> T) -> T {
     let evaluation = &console.evaluation;
     let root = Frame { is_console_entry: true, ..Frame::new(evaluation, &evaluation.root) };
-    let scoped = console.scope().and_then(|_| Some(console.place().ok()?.frame(evaluation)));
+    let scoped = console.place().ok().map(|place| console.frame(place, evaluation));
     let scopes = scoped.iter().chain([&root]).map(|frame| frame as &dyn Scope).collect();
     work(&Names { secrets: &console.folder.files.secrets, scopes })
 }

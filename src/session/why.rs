@@ -3,21 +3,19 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::argument::expression_argument;
 use super::console::Console;
-use super::doc::wrapped;
+use super::layout::wrapped;
 use super::needs;
 use super::reply::Reply;
 use crate::diagnostic::{Errors, Span};
-use crate::resolve::Place;
 use crate::value::{Origin, Reason, Trait};
 
 const MOST_SOURCES: usize = 12;
 const MOST_STOPS: usize = 10;
 
 pub fn why(console: &mut Console, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
-    let (formula, traced) = (expression_argument(argument)?, console.evaluation.traced());
-    let value = Place::find(&traced, console.scope())?.frame(&traced).evaluate(&formula)?;
+    let (formula, traced) = (console.question(argument)?, console.evaluation.traced());
+    let value = console.evaluate_in(&traced, &formula)?;
     let marks = value.deep_marks();
     let mut lines = Vec::new();
     for (which, adjective, is_whole) in
@@ -30,6 +28,7 @@ pub fn why(console: &mut Console, argument: &Span, reply: &mut Reply) -> Result<
         let mut sources = value.origins(which).sources();
         sources.sort_by(|a, b| a[0].name.cmp(&b[0].name));
         lines.extend(sources.iter().take(MOST_SOURCES).flat_map(|way| describe(way, argument)));
+        lines.extend(sources.is_empty().then(|| "  an earlier answer was; ask about its expression".to_owned()));
         lines.extend((sources.len() > MOST_SOURCES).then(|| format!("  … and {} more", sources.len() - MOST_SOURCES)));
     }
     let to_paste = if value.is_wholly_known() { Vec::new() } else { needs::lines_to_paste(console, &formula)? };

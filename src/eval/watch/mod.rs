@@ -8,7 +8,7 @@ mod record;
 mod tree;
 mod watcher;
 
-pub use failure::parts_of_failure;
+pub use failure::{parts_of_failure, whole_parts_of_failure};
 pub use record::{Part, Watched};
 pub use tree::tree;
 pub(super) use watcher::Watcher;

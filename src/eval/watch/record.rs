@@ -8,6 +8,8 @@ use crate::value::{Text, Value, shortened};
 /// One evaluation of one expression.
 pub struct Watched {
     pub span: Span,
+    /// The name and place of the value that it is the formula of.
+    pub heading: Option<String>,
     /// Its form with all else left out, such as `upper(…)`, if its text may hold a secret.
     pub outline: Option<String>,
     /// The operator that was applied last.
@@ -54,7 +56,7 @@ pub enum Flaw {
 impl Watched {
     /// A value that was simply there.
     pub fn plain(span: Span, value: Value) -> Self {
-        Self { span, outline: None, operator: None, value, error: None, parts: Vec::new() }
+        Self { span, heading: None, outline: None, operator: None, value, error: None, parts: Vec::new() }
     }
 
     /// The source on one line, of at most `longest` characters.
@@ -67,7 +69,28 @@ impl Watched {
 
     /// The error that arose here, rather than in a part.
     pub fn own_error(&self) -> Option<&Diagnostic> {
-        self.error.as_ref().filter(|error| !inner(&self.parts).any(|part| part.error.as_ref() == Some(error)))
+        self.error.as_ref().filter(|error| !inner(&self.parts).any(|part| part.fails_with(error)))
+    }
+
+    /// The step with no parts that the error started at, such as a reference to a value that fails.
+    pub fn failed_leaf(&mut self) -> Option<&mut Self> {
+        let (error, mut step) = (self.error.clone()?, self);
+        while !step.parts.is_empty() {
+            let mut parts = step.parts.iter_mut().flat_map(|part| match part {
+                Part::Turn(turn) => &mut turn.parts,
+                other => std::slice::from_mut(other),
+            });
+            step = parts.find_map(|part| match part {
+                Part::Inner(inner) if inner.fails_with(&error) => Some(inner),
+                _ => None,
+            })?;
+        }
+        Some(step)
+    }
+
+    /// An error gains notes on its way out of a module.
+    fn fails_with(&self, error: &Diagnostic) -> bool {
+        self.error.as_ref().is_some_and(|own| own.span() == error.span() && own.summary() == error.summary())
     }
 }
 

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::record::{Part, Watched};
 use crate::diagnostic::plural;
-use crate::value::{Value, shortened};
+use crate::value::{Type, Value, shortened};
 
 /// Each level is indented, so a deeper tree would grow with the square of its size.
 const DEEPEST: usize = 40;
@@ -29,7 +29,13 @@ impl Tree {
     /// `first` starts the first line, and `below` the others.
     fn expression(&mut self, watched: &Watched, first: &str, below: &str) {
         let room = self.room(below);
-        let text = watched.text(room.min(LONGEST_SOURCE));
+        let (first, text) = match &watched.heading {
+            None => (first, watched.text(room.min(LONGEST_SOURCE))),
+            Some(heading) => {
+                self.lines.push(format!("{first}{heading}"));
+                (below, format!("= {}", watched.text(room.min(LONGEST_SOURCE) - 2)))
+            }
+        };
         let result = match watched.own_error() {
             Some(error) => shortened(format!("✗ {}", error.summary()), room.saturating_sub(2)),
             None if watched.error.is_some() => "✗".to_owned(),
@@ -89,8 +95,8 @@ fn shown(parts: &[Part]) -> impl Iterator<Item = &Part> {
 
 /// `[1, 2]: list(number)`. The type of a structure is only named, as its literal shows the parts.
 fn typed(value: &Value, room: usize) -> String {
-    let ty = value.ty();
-    let is_spelt_out = ty.element().is_some_and(|element| element.is_primitive()) && !value.is_marked();
-    let ty = if is_spelt_out { ty.to_string() } else { ty.keyword().to_owned() };
+    let whole = value.ty();
+    let levels: Vec<&str> = std::iter::successors(Some(&whole), |ty| ty.element()).map(Type::keyword).collect();
+    let ty = levels.join("(") + &")".repeat(levels.len() - 1);
     format!("{}: {ty}", value.literal_within(room.saturating_sub(ty.len() + 2).max(SHORTEST / 2)))
 }

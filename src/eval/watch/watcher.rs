@@ -4,8 +4,9 @@ use std::cell::{Cell, RefCell};
 
 use super::record::{Flaw, Part, Turn, Watched, inner};
 use crate::diagnostic::{Diagnostic, Range, Span};
+use crate::secrecy::{is_marking, is_secret};
 use crate::syntax::{Expr, Kind, Operator};
-use crate::value::{Text, Value};
+use crate::value::{Marks, Text, Value};
 
 /// How many turns of a loop are kept from its start, and how many conversions in a row.
 const FIRST_FEW: usize = 3;
@@ -33,12 +34,17 @@ impl Watcher {
         let parts = self.parts.replace(outer.parts);
         let operator =
             if let Kind::Chain(chain) = &expr.kind { Some(chain.rest.last().unwrap_or(&chain.second).0) } else { None };
-        let mut watched = Watched { span, outline: None, operator, value, error, parts };
+        let mut watched = Watched { operator, error, parts, ..Watched::plain(span, value) };
+        if watched.span.is_concealed() && !expr.is_reference() && !matches!(watched.value, Value::Bool(_)) {
+            watched.value = watched.value.with_marks(&Marks::sensitive());
+        }
         if feeds_a_secret(expr, &watched, self.hidden.get() > outer.hidden) {
             self.hide(&mut watched);
         }
         if self.hidden.get() > outer.hidden || watched.span.public_text().is_none() {
             watched.outline = Some(outline(expr, operator));
+            // They would repeat its literals.
+            watched.parts.retain(|part| !matches!(part, Part::Converted { .. } | Part::Compared(_)));
         }
         watched
     }
@@ -47,7 +53,7 @@ impl Watcher {
     #[cold]
     pub fn fold(&self, span: Span, operator: Operator, value: &Value, error: Option<Diagnostic>) {
         let (parts, value) = (self.parts.take(), value.clone());
-        let mut watched = Watched { span, outline: None, operator: Some(operator), value, error, parts };
+        let mut watched = Watched { operator: Some(operator), error, parts, ..Watched::plain(span, value) };
         if is_secret(&watched.value) || (watched.error.is_some() && reads_marks(&watched)) {
             self.hide(&mut watched);
         }
@@ -100,16 +106,11 @@ fn feeds_a_secret(expr: &Expr, watched: &Watched, hides_inside: bool) -> bool {
         Kind::Tuple(_) | Kind::Object(_) | Kind::JsonObject(_) => false,
         // The collection reaches the secret through the loop's variables.
         Kind::For(_) | Kind::Join(_) if hides_inside => true,
-        Kind::Call(call) if call.name.trim_start_matches("core::") == "sensitive" => true,
+        Kind::Call(call) if is_marking(&call.name) => true,
         // A template can mark a part of what it is given.
         Kind::Call(_) if watched.value.deep_marks().sensitive && !reads_marks(watched) => true,
         _ => watched.error.is_some() && (hides_inside || reads_marks(watched)),
     }
-}
-
-fn is_secret(value: &Value) -> bool {
-    let marks = value.marks();
-    marks.sensitive || marks.ephemeral
 }
 
 fn is_hidden(watched: &Watched) -> bool {

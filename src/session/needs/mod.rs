@@ -8,12 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use folder::{Waiting, waiting_in_folder};
 use inputs::{Input, Inputs};
 
-use super::argument::expression_argument;
 use super::console::Console;
 use super::reply::Reply;
 use crate::config::{Category, FullAddress, Key};
 use crate::diagnostic::{Errors, Span};
-use crate::resolve::{Evaluation, Mode, Place};
+use crate::resolve::{Evaluation, Mode};
 use crate::syntax::Formula;
 
 pub fn needs(console: &mut Console, argument: &Span, reply: &mut Reply) -> Result<(), Errors> {
@@ -23,8 +22,7 @@ pub fn needs(console: &mut Console, argument: &Span, reply: &mut Reply) -> Resul
         evaluation.inputs.configuration.fault.clone().unwrap_or_default().or(())?;
         (waiting_in_folder(&evaluation, &mut inputs)?, false)
     } else {
-        let value =
-            Place::find(&evaluation, console.scope())?.frame(&evaluation).evaluate(&expression_argument(argument)?)?;
+        let value = console.evaluate_in(&evaluation, &console.question(argument)?)?;
         (inputs.of(&value).iter().map(|input| (input.clone(), BTreeSet::new())).collect(), value.is_wholly_known())
     };
     let (applied, wanted): (BTreeMap<_, _>, BTreeMap<_, _>) =
@@ -44,10 +42,7 @@ pub fn needs(console: &mut Console, argument: &Span, reply: &mut Reply) -> Resul
 /// The assignments that would make an answer known, whatever it waits for.
 pub fn lines_to_paste(console: &Console, formula: &Formula) -> Result<Vec<String>, Errors> {
     let evaluation = recording(console);
-    let value = evaluation
-        .inputs
-        .limits
-        .run(|| Place::find(&evaluation, console.scope())?.frame(&evaluation).evaluate(formula))?;
+    let value = evaluation.inputs.limits.run(|| console.evaluate_in(&evaluation, formula))?;
     let inputs = Inputs::new(&evaluation).of(&value);
     lines(console, inputs.iter().map(|input| (input.clone(), BTreeSet::new())).collect())
 }
