@@ -213,6 +213,6 @@ pub fn setting(body: &Body, name: &str, ty: &Type) -> Result<Option<Value>, Erro
     Ok(Some(convert(&value, ty).map_err(|mismatch| mismatch.report(&place, Some(formula.span())))?))
 }
 
-pub(super) fn flag(body: &Body, name: &str) -> Result<Option<bool>, Errors> {
+pub fn flag(body: &Body, name: &str) -> Result<Option<bool>, Errors> {
     Ok(setting(body, name, &Type::Bool)?.and_then(|value| value.as_bool()))
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::files::{Files, join};
+use super::imports::{ImportsByResource, imports_in};
 use super::settings::Settings;
 use super::{Address, Category, Declaration, Remarks, Variable, layouts};
 use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
@@ -28,6 +29,7 @@ pub struct Module {
     pub settings: Settings,
     /// Every block as written, for `check`.
     pub blocks: Rc<Vec<Block>>,
+    pub imports: Rc<ImportsByResource>,
     pub remarks: Remarks,
 }
 
@@ -60,6 +62,7 @@ impl Module {
         module.declarations = declared.unwrap_or_default();
         module.settings = errors.keep(Settings::read(&primary, &overrides)).unwrap_or_default();
         module.overrides = overrides.iter().map(|block| block.header.source.clone()).collect();
+        module.imports = Rc::new(imports_in(&primary));
         primary.extend(overrides);
         module.blocks = Rc::new(primary);
         errors.or(module)

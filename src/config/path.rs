@@ -33,6 +33,11 @@ impl ModulePath {
         self.0.is_empty()
     }
 
+    /// The names alone, which all instances of a module share.
+    pub fn calls(&self) -> Vec<Text> {
+        self.0.iter().map(|(name, _)| name.clone()).collect()
+    }
+
     pub fn child(&self, name: Text, key: Key) -> Self {
         Self(self.0.iter().cloned().chain([(name, key)]).collect())
     }

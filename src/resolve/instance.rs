@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use foldhash::{HashMap, HashSet};
 
 use super::graph::{Node, State};
-use crate::config::{Address, FullAddress, Key, Module, ModulePath, Repeatable, Repetition};
+use crate::config::{Address, FullAddress, Imported, Key, Module, ModulePath, Repeatable, Repetition};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::eval::trace::Event;
 use crate::value::{Binder, Operation, Text, Type, Value};
@@ -19,6 +19,8 @@ pub struct Instance {
     pub caller: Option<Caller>,
     pub(super) values: Table,
     pub(super) children: Table,
+    /// What a plan works out on the way to its resources: imports, and whether a trigger changes.
+    pub(super) planning: Table,
     /// Of the resources that are planned now, those that the apply would leave alone.
     pub(super) unchanged: RefCell<HashSet<Address>>,
 }
@@ -63,6 +65,7 @@ impl Instance {
             caller,
             values: Table::default(),
             children: Table::default(),
+            planning: Table::default(),
             unchanged: RefCell::default(),
         })
     }
@@ -221,6 +224,7 @@ pub(super) struct Outcome {
 pub(super) enum Computed {
     Value(Value),
     Children(Rc<Children>),
+    Imported(Rc<Imported>),
 }
 
 pub(super) struct Belongings {

@@ -8,14 +8,15 @@ mod context;
 mod expansion;
 mod frame;
 mod graph;
+mod imported;
 mod inputs;
 mod instance;
 mod lookup;
 mod memo;
+mod moved;
 mod outputs;
 mod place;
 mod provenance;
-#[allow(dead_code)]
 mod resource;
 pub mod shapes;
 mod shared;
@@ -25,6 +26,7 @@ mod undeclared;
 mod unexpanded;
 pub mod variables;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -33,14 +35,15 @@ pub use conditions::complaint;
 pub use expansion::expand;
 pub use frame::Frame;
 use graph::Dependency;
+pub use imported::imported;
 pub use inputs::{Inputs, Mode};
 use instance::Computed;
 pub use instance::{Children, Each, Expansion, Finding, FindingKind, Instance};
 pub use lookup::check_attributes;
 use memo::Memo;
 pub use memo::cycle_error;
+use moved::Moved;
 pub use place::{Place, places_in};
-#[allow(unused_imports)]
 pub use resource::{Resource, dynamic_parts, read_free_form};
 pub use sources::child_module;
 pub use targets::missing_target;
@@ -57,12 +60,13 @@ pub struct Evaluation {
     pub inputs: Inputs,
     pub root: Rc<Instance>,
     memo: Memo,
+    moved: RefCell<Option<Result<Rc<Moved>, Errors>>>,
 }
 
 impl Evaluation {
     /// `root` is the configuration's own root module, or one that stands in for it.
     pub fn new(inputs: Inputs, root: Rc<Module>) -> Self {
-        Self { inputs, root: Instance::root(root), memo: Memo::default() }
+        Self { inputs, root: Instance::root(root), memo: Memo::default(), moved: RefCell::default() }
     }
 
     /// The same root module under other inputs, with nothing computed yet.
@@ -167,6 +171,28 @@ impl Evaluation {
         self.memo.depend_on(Dependency::File(path.to_owned()));
     }
 
+    /// Where the stored objects are in a plan.
+    pub fn moved(&self) -> Result<Rc<Moved>, Errors> {
+        self.memo.depend_on(Dependency::Objects);
+        if let Some(known) = self.moved.borrow().clone() {
+            return known;
+        }
+        let moved = Moved::of(self).map(Rc::new);
+        if !moved.as_ref().is_err_and(Errors::is_fatal) {
+            self.moved.replace(Some(moved.clone()));
+        }
+        moved
+    }
+
+    /// After a change to the configuration, drops what was planned only if some object now ends up elsewhere.
+    fn follow_moves_anew(&self) {
+        let Some(earlier) = self.moved.take() else { return };
+        let now = self.inputs.limits.run(|| self.moved());
+        if !matches!((earlier, now), (Ok(earlier), Ok(now)) if earlier.sources == now.sources) {
+            self.memo.invalidate(&Dependency::Objects);
+        }
+    }
+
     /// Replaces or removes a declaration of the root module.
     pub fn declare(&mut self, address: &Address, declaration: Option<Declaration>) {
         self.invalidate(address);
@@ -175,6 +201,10 @@ impl Evaluation {
             Some(declaration) => Rc::make_mut(&mut module).declarations.insert(address.clone(), declaration),
             None => Rc::make_mut(&mut module).declarations.remove(address),
         };
+        drop(module);
+        if matches!(address.category, Category::Resource | Category::Module) {
+            self.follow_moves_anew();
+        }
     }
 
     /// Gives a root variable a value, or takes it back.
@@ -184,6 +214,10 @@ impl Evaluation {
             Some(value) => Rc::make_mut(&mut self.inputs.assigned).insert(name.clone(), value),
             None => Rc::make_mut(&mut self.inputs.assigned).remove(name),
         };
+        // It may choose a module's source.
+        if self.root.module().variable(name).is_some_and(|variable| variable.is_const) {
+            self.follow_moves_anew();
+        }
     }
 
     /// Replaces the assignments, of which only those to these targets may differ.
@@ -216,6 +250,7 @@ impl Evaluation {
                 self.invalidate(address);
             }
         }
+        self.follow_moves_anew();
     }
 
     fn invalidate(&self, address: &Address) {

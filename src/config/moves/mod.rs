@@ -73,8 +73,9 @@ impl Moves {
 
     /// A resource that gains `count` keeps its one instance as the first, and one that loses it keeps the first.
     fn implied_key(&self, instance: &FullAddress) -> Option<Key> {
-        let calls: Vec<Text> = instance.module.0.iter().map(|(name, _)| name.clone()).collect();
-        let Declaration::Resource(block) = self.modules.get(&calls)?.declarations.get(&instance.address)? else {
+        let Declaration::Resource(block) =
+            self.modules.get(&instance.module.calls())?.declarations.get(&instance.address)?
+        else {
             return None;
         };
         match (&block.repetition, &instance.key) {

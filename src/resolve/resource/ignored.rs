@@ -32,6 +32,9 @@ fn keep_prior(configured: &Value, prior: &Value, ignored: &[Key]) -> Value {
         }
         match (value.bare(), &ignored[depth..]) {
             (_, []) => earlier(depth).map_or(Visit::Keep, Visit::Replace),
+            (Value::Map(_), [_]) if earlier(depth).is_some_and(|map| !map.is_known()) => {
+                Visit::Replace(Value::unknown(value.ty()).with_marks(&value.marks()))
+            }
             // A map's key also comes and goes with the state's.
             (map @ Value::Map(entries), [Key::Name(name)]) => {
                 let others = entries.iter().filter(|entry| entry.0 != *name).cloned();
@@ -47,8 +50,13 @@ fn keep_prior(configured: &Value, prior: &Value, ignored: &[Key]) -> Value {
     })
 }
 
-fn part(owner: &Value, key: &Key) -> Option<Value> {
+pub fn part(owner: &Value, key: &Key) -> Option<Value> {
+    let unknown = Value::dynamic();
     let found = match key {
+        Key::Name(name) if let Some(found) = owner.bare().open_attributes().and_then(|known| known.get(name)) => {
+            Some(found)
+        }
+        _ if !owner.is_known() => Some(&unknown),
         Key::Name(name) => owner.bare().get(name),
         Key::Index(index) => owner.bare().items()?.get(*index),
         Key::Single => None,

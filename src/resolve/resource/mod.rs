@@ -4,6 +4,7 @@ mod arguments;
 mod computed;
 mod data;
 mod deferral;
+mod existing;
 mod ignored;
 mod matching;
 mod planned;
@@ -11,6 +12,7 @@ mod prior;
 mod saved;
 mod site;
 mod stored;
+mod triggers;
 
 use std::rc::Rc;
 
@@ -47,6 +49,10 @@ impl<'a> Resource<'a> {
         self.frame.instance.path.at(&self.block.address, key)
     }
 
+    fn is_built_in(&self) -> bool {
+        self.block.address.resource_type == "terraform_data"
+    }
+
     /// All its instances.
     pub(super) fn value(&self) -> Result<Value, Errors> {
         let evaluation = self.frame.evaluation;
@@ -78,11 +84,6 @@ impl<'a> Resource<'a> {
             Some(_) => passed_through(&configured, name, self.block.span.clone()),
             None => configured,
         })
-    }
-
-    /// One instance as it is planned, with its conditions enforced. Unlike the whole, it is not kept.
-    pub fn planned(&self, each: &Each) -> Result<Value, Errors> {
-        planned::instance(self, each).map(|planned| planned.object)
     }
 
     /// The object at an address that this resource has, or had before a move.

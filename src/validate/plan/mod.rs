@@ -2,6 +2,7 @@
 
 mod cautious;
 pub mod dropped;
+mod existing;
 mod moves;
 
 use std::rc::Rc;
@@ -72,6 +73,9 @@ impl Planner<'_> {
         }
         primary_blocks(module, "check").for_each(|check| self.assertions(frame, check));
         self.moved.check(self.evaluation, instance, &mut self.errors);
+        if instance.path.is_root() {
+            existing::check_existing(self.evaluation).unwrap_or_else(|errors| self.errors.add_new_places(errors));
+        }
     }
 
     pub fn declaration(&mut self, instance: &Rc<Instance>, address: &Address, declaration: &Declaration) {

@@ -1,5 +1,9 @@
 //! The four things that both programs are asked of a folder.
 
+use std::sync::LazyLock;
+
+use regex_automata::meta::Regex;
+
 use super::program::{Outcome, Program};
 use super::tree::Folder;
 
@@ -77,6 +81,6 @@ impl Question {
 
 /// `timestamp()` differs from run to run.
 fn without_times(text: &str) -> String {
-    let time = regex_automata::meta::Regex::new("[0-9]{4}-[0-9-]{5}T[0-9:]{8}Z").unwrap();
-    time.split(text).map(|between| &text[between]).collect::<Vec<_>>().join("TIME")
+    static TIME: LazyLock<Regex> = LazyLock::new(|| Regex::new("[0-9]{4}-[0-9-]{5}T[0-9:]{8}Z").unwrap());
+    TIME.split(text).map(|between| &text[between]).collect::<Vec<_>>().join("TIME")
 }
