@@ -11,6 +11,7 @@ use crate::objects::mocks::{MockFiles, Subject};
 use crate::objects::{Layers, ObjectFiles, Objects, Schemas, StateLocation};
 use crate::options::Options;
 use crate::resolve::{Evaluation, Inputs, Mode, missing_target};
+use crate::suite::Suite;
 
 pub struct Folder {
     pub options: Options,
@@ -62,7 +63,11 @@ impl Folder {
         configuration.root.remarks.warnings.iter().for_each(|warning| self.warnings.add(warning.clone()));
         let bare = self.bare_inputs(configuration);
         let planned_at = objects.saved_plan().and_then(|plan| plan.made_at()).unwrap_or(bare.planned_at);
-        self.with_mocks(Inputs { given, objects, schemas, planned_at, ..bare })
+        let inputs = Inputs { given, objects, schemas, planned_at, ..bare };
+        match &self.options.test_run {
+            Some(address) => Suite::open(inputs, &self.options)?.enter(address),
+            None => self.with_mocks(inputs),
+        }
     }
 
     fn with_mocks(&self, mut inputs: Inputs) -> Result<Inputs, Errors> {
@@ -109,6 +114,10 @@ impl Folder {
             assignments: Rc::default(),
             schemas: Rc::new(Schemas::new(self.object_files.clone(), None)),
             mode: if self.options.is_planning { Mode::Plan } else { Mode::State },
+            is_applying: false,
+            enforces_conditions: true,
+            listener: None,
+            names_at_prompt: Rc::default(),
             follows_depends_on: false,
             records_terms: false,
             planned_at: self.options.host.now(),

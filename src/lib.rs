@@ -42,6 +42,7 @@ mod secrecy;
 mod session;
 #[cfg(feature = "cli")]
 mod shell;
+mod suite;
 mod syntax;
 mod transcript;
 mod validate;

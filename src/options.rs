@@ -23,6 +23,9 @@ pub struct Options {
     /// Where `tfsh schema` keeps schemas. Only the program sets it.
     pub(crate) schema_cache: Option<PathBuf>,
     pub(crate) mocks: Vec<String>,
+    pub(crate) test_directory: Option<String>,
+    /// `FILE::RUN`, for a session inside a run of a test.
+    pub(crate) test_run: Option<String>,
     /// Only a state that is named is read.
     pub(crate) ignores_own_state: bool,
     pub(crate) is_planning: bool,
@@ -70,6 +73,8 @@ impl Options {
             schema_cache: None,
             mocks: Vec::new(),
             shortens_listings: false,
+            test_directory: None,
+            test_run: None,
             ignores_own_state: false,
             is_planning: false,
             format: Format::Console,

@@ -33,6 +33,7 @@ struct Case {
     error: bool,
     mentions: Vec<String>,
     hides: Vec<String>,
+    runs: Option<BTreeMap<String, String>>,
 }
 
 impl Case {
@@ -69,6 +70,7 @@ impl Case {
         let [printed, said] = [&stdout, &stderr].map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
         assert!(self.error || self.output.is_some() || self.status.is_some(), "{} expects nothing", self.id);
         let passes = run.status.code() == Some(self.status.unwrap_or(i32::from(self.error)))
+            && self.runs.as_ref().is_none_or(|runs| *runs == verdicts(&stdout))
             && self.prints.iter().all(|text| printed.contains(text))
             && self.output.as_ref().is_none_or(|output| *output == stdout)
             && !(self.error && said.is_empty())
@@ -76,8 +78,19 @@ impl Case {
             && !self.hides.iter().any(|text| stdout.contains(text) || stderr.contains(text));
         let Self { id, input, output, mentions, prints, hides, .. } = self;
         let wanted = format!("want {output:?}, printing {prints:?}, mentioning {mentions:?} and hiding {hides:?}");
+        let wanted = self.runs.iter().fold(wanted, |_, runs| format!("want {runs:?}\n  got {:?}", verdicts(&stdout)));
         (!passes).then(|| format!("{id}: {input}\n  {wanted}\n  got {stdout:?}, {}\n{stderr}", run.status))
     }
+}
+
+/// The status of each `FILE::RUN` in the lines of `test -json`.
+fn verdicts(lines: &str) -> BTreeMap<String, String> {
+    let runs =
+        lines.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).expect(line)["test_run"].take());
+    runs.filter_map(|run| {
+        Some((format!("{}::{}", run["path"].as_str()?, run["run"].as_str()?), run["status"].as_str()?.to_owned()))
+    })
+    .collect()
 }
 
 fn run_folder(name: &str, command: &[&str]) {
@@ -116,4 +129,9 @@ fn verdicts_of_init_and_validate() {
 #[test]
 fn verdicts_of_a_plan() {
     run_folder("check", &["check"]);
+}
+
+#[test]
+fn verdicts_of_test_files() {
+    run_folder("suites", &["test", "-json"]);
 }

@@ -18,6 +18,8 @@ pub struct Configuration {
     pub data_folder: String,
     /// Why the folder could not be read, in which case it stands as an empty one.
     pub fault: Option<Errors>,
+    /// What `terraform init` puts before the key of each call: nothing, unless the root is a test's own module.
+    key_prefix: String,
     modules: RefCell<HashMap<String, Result<Rc<Module>, Errors>>>,
     installed: OnceCell<Result<Installed, Diagnostic>>,
     withheld: RefCell<HashSet<String>>,
@@ -31,6 +33,7 @@ impl Configuration {
             workspace: "default".to_owned(),
             data_folder: EnvironmentVariables::default().data_folder().to_owned(),
             fault: None,
+            key_prefix: String::new(),
             modules: RefCell::default(),
             installed: OnceCell::new(),
             withheld: RefCell::default(),
@@ -57,6 +60,13 @@ impl Configuration {
         self
     }
 
+    /// The same folder with another module as the root.
+    pub fn with_root(&self, root: Rc<Module>, key_prefix: &str) -> Self {
+        let (workspace, data_folder) = (self.workspace.clone(), self.data_folder.clone());
+        let (modules, key_prefix) = (self.modules.clone(), format!("{}{key_prefix}", self.key_prefix));
+        Self { root, workspace, data_folder, key_prefix, modules, ..Self::empty(self.files.clone()) }
+    }
+
     pub fn module(&self, folder: &str) -> Result<Rc<Module>, Errors> {
         let load = || Module::load(&self.files, folder).map(Rc::new);
         self.modules.borrow_mut().entry(folder.to_owned()).or_insert_with(load).clone()
@@ -75,7 +85,11 @@ impl Configuration {
         version: Option<&str>,
     ) -> Result<Option<String>, Diagnostic> {
         let installed = self.installed.get_or_init(|| Installed::read(&self.files, &self.data_folder));
-        let folder = installed.as_ref().map_err(Diagnostic::clone)?.folder(key, source, version);
+        let folder = installed.as_ref().map_err(Diagnostic::clone)?.folder(
+            &format!("{}{key}", self.key_prefix),
+            source,
+            version,
+        );
         Ok(folder.filter(|folder| self.files.kind(folder).is_ok() && !self.withheld.borrow().contains(key)))
     }
 

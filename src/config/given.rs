@@ -95,6 +95,11 @@ impl GivenValues {
         Ok(inputs)
     }
 
+    /// These values alone.
+    pub fn written(values: impl Iterator<Item = (Text, Formula)>) -> Self {
+        Self(values.map(|(name, formula)| (name, vec![Input::File(formula)])).collect())
+    }
+
     fn add(&mut self, name: &str, input: Input) {
         self.0.entry(name.into()).or_default().push(input);
     }
@@ -119,6 +124,11 @@ impl GivenValues {
         let identity = |span: &Span| (span.source.name.clone(), span.range);
         ours.as_ref().map(identity) == theirs.as_ref().map(identity)
             && ours.as_ref().map(Span::text) == theirs.as_ref().map(Span::text)
+            && match (self.winner(name), other.winner(name)) {
+                // The value of a test's variable is not its text.
+                (Some(Input::File(ours)), Some(Input::File(theirs))) => ours.expr.literal() == theirs.expr.literal(),
+                _ => true,
+            }
     }
 
     /// Where all that was given for a variable is written.

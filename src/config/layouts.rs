@@ -25,7 +25,7 @@ pub static FILE: Layout = Layout {
 
 pub static VALUES_FILE: Layout = Layout { other_arguments: Some(Literal), ..Layout::EMPTY };
 
-static ARGUMENTS: Layout = Layout { other_arguments: Some(Templates), ..Layout::EMPTY };
+pub static ARGUMENTS: Layout = Layout { other_arguments: Some(Templates), ..Layout::EMPTY };
 
 /// A block whose content a provider defines.
 pub static NESTED: Layout = Layout {
@@ -60,10 +60,10 @@ static TERRAFORM: Layout = Layout {
 
 pub static PROVIDER: Layout = Layout { labels: 1, optional: &[("alias", Literal), ("version", Literal)], ..NESTED };
 
-static CONDITION: Layout =
+pub static CONDITION: Layout =
     Layout { required: &[("condition", Templates), ("error_message", Templates)], ..Layout::EMPTY };
 
-static VARIABLE: Layout = Layout {
+pub static VARIABLE: Layout = Layout {
     labels: 1,
     optional: &[
         ("type", Source),

@@ -130,6 +130,11 @@ impl Evaluator<'_> {
         if key.is_null() {
             return self.refuse_null(&Type::Any, range, Purpose::Index);
         }
+        let is_written =
+            || collection.open_attributes().zip(key.as_str()).is_some_and(|(known, name)| known.get(name).is_some());
+        if self.trace.is_some() && !is_written() {
+            self.put_off(None, [&collection, &key], range);
+        }
         let is_open = collection.open_attributes().is_some();
         if key.is_untyped() || (collection.is_untyped() && !is_open) {
             return Ok(self.unknown_element(Type::Any, &collection, &key).with_marks(&marks));
@@ -166,6 +171,18 @@ impl Evaluator<'_> {
             Ok(found) => Ok(self.derived(found, [&collection]).with_marks(&marks)),
             Err(error) => self.fail(error),
         }
+    }
+
+    /// Tells the scope of the operands that are unknown, unless an error here would be dropped.
+    #[cold]
+    pub(super) fn put_off<'v>(
+        &self,
+        function: Option<&str>,
+        operands: impl IntoIterator<Item = &'v Value>,
+        range: Range,
+    ) {
+        let unknowns = operands.into_iter().filter(|operand| !self.is_tentative && !operand.is_known());
+        unknowns.for_each(|operand| self.scope.put_off(function, operand, &self.span(range)));
     }
 
     fn unknown_element(&self, ty: Type, collection: &Value, key: &Value) -> Value {

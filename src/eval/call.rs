@@ -112,6 +112,9 @@ impl Evaluator<'_> {
         if self.errors.len() > earlier_errors {
             return Ok(Value::dynamic());
         }
+        if self.trace.is_some() {
+            self.put_off(Some(function.name), &args, whole);
+        }
         self.within(function.reads.spend_on(&args), whole)?;
         let outcome = self.guarding(is_secret, |evaluator| {
             let call = function::Call { args: &args, function, written: &call.arguments, evaluator };

@@ -18,7 +18,7 @@ pub trait Scope {
 
     fn environment(&self) -> Environment<'_> {
         static NOTHING: LazyLock<Memory> = LazyLock::new(Memory::default);
-        Environment { host: &*NOTHING, folder: Path::new("."), is_planning: false, planned_at: 0 }
+        Environment { host: &*NOTHING, folder: Path::new("."), is_planning: false, planned_at: None }
     }
 
     /// Notes that the value being computed depends on this file or folder.
@@ -26,6 +26,9 @@ pub trait Scope {
 
     /// Notes which result a `?:` or an `%{ if }` with this condition took on the way to the answer.
     fn chose(&self, _source: &Arc<Source>, _condition: Range, _choice: bool) {}
+
+    /// Notes that an unknown operand has kept a call of this function, or else an index, from any chance to fail.
+    fn put_off(&self, _function: Option<&str>, _operand: &Value, _span: &Span) {}
 
     /// Whether each unknown is to carry the operations that make it.
     fn records_terms(&self) -> bool {
@@ -53,8 +56,8 @@ pub struct Environment<'a> {
     pub folder: &'a Path,
     /// The expression is being planned, so whatever is decided at apply time is unknown.
     pub is_planning: bool,
-    /// When the plan was made, in seconds since 1970.
-    pub planned_at: i64,
+    /// When the plan was made, in seconds since 1970, if there is one.
+    pub planned_at: Option<i64>,
 }
 
 /// The scope of defaults, tfvars and the like: no references and no functions.

@@ -102,10 +102,14 @@ impl Schema {
                 fields.insert(name.clone(), Field::decode(raw, is_block, &format!("{path}{name}"))?);
             }
         }
+        Ok(Self::of(fields))
+    }
+
+    pub fn of(fields: BTreeMap<Text, Field>) -> Self {
         let ty = Type::object(fields.iter().map(|(name, field)| (name.clone(), field.ty.without_optional())));
         let is_sensitive =
             |field: &Field| field.is_sensitive || field.nested.iter().any(|inner| inner.schema.has_sensitive);
-        Ok(Self { has_sensitive: fields.values().any(is_sensitive), fields, ty })
+        Self { has_sensitive: fields.values().any(is_sensitive), fields, ty }
     }
 
     /// The type of a nested attribute's object as it may be written, with attributes left out.

@@ -31,13 +31,19 @@ pub fn value(
     };
     Ok(match (reference.root, reference.part(0).map_or("", |name| name.as_str())) {
         ("path", "module") => Value::string(instance.module().folder.as_str()),
-        ("path", "root") => Value::string("."),
+        ("path", "root") => Value::string(configuration.root.folder.as_str()),
         ("path", "cwd") => Value::string(with_slashes(&configuration.files.started_in)),
         ("terraform", "workspace") if evaluation.inputs.mode == Mode::Init => Value::dynamic(),
         ("terraform", "workspace") => Value::string(configuration.workspace.as_str()),
         ("terraform", "applying") => {
             let describe = || ("terraform.applying".to_owned(), Reason::Applying);
-            due_to(evaluation, Value::Bool(false).with_marks(&Marks::ephemeral()), Trait::Marked, &span, describe)
+            due_to(
+                evaluation,
+                Value::Bool(evaluation.inputs.is_applying).with_marks(&Marks::ephemeral()),
+                Trait::Marked,
+                &span,
+                describe,
+            )
         }
         ("count", "index") => each.index.clone().ok_or_else(|| only_with("count"))?,
         ("each", "key") => each.entry.as_ref().ok_or_else(|| only_with("for_each"))?.0.clone(),

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::instance::{Each, Instance};
 use super::{Evaluation, Mode, context, lookup, undeclared};
 use crate::config::{Address, Category, Declaration};
-use crate::diagnostic::{Code, Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Range, Source, Span};
 use crate::eval::trace::Trace;
 use crate::eval::{self, Callee, Environment, Scope};
 use crate::objects::Site;
@@ -146,8 +147,9 @@ impl Scope for Frame<'_> {
     fn environment(&self) -> Environment<'_> {
         let inputs = &self.evaluation.inputs;
         let files = &inputs.configuration.files;
-        let is_planning = inputs.mode != Mode::State;
-        Environment { host: &*files.host, folder: &files.base, is_planning, planned_at: inputs.planned_at }
+        let planned_at = (inputs.mode != Mode::State).then_some(inputs.planned_at);
+        let is_planning = planned_at.is_some() && !inputs.is_applying;
+        Environment { host: &*files.host, folder: &files.base, is_planning, planned_at }
     }
 
     fn watch(&self, path: &Path) {
@@ -155,6 +157,14 @@ impl Scope for Frame<'_> {
         if !self.is_console_entry {
             self.evaluation.watch(path);
         }
+    }
+
+    fn chose(&self, source: &Arc<Source>, condition: Range, choice: bool) {
+        self.evaluation.inputs.listener.iter().for_each(|listener| listener.chose(source, condition, choice));
+    }
+
+    fn put_off(&self, function: Option<&str>, operand: &Value, span: &Span) {
+        self.evaluation.inputs.listener.iter().for_each(|listener| listener.put_off(function, operand, span));
     }
 
     fn records_terms(&self) -> bool {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::assignments::Assignments;
+use super::listener::Listener;
 use crate::config::{Configuration, GivenValues};
 use crate::diagnostic::{Span, Warnings};
 use crate::limits::Limits;
@@ -38,6 +39,13 @@ pub struct Inputs {
     pub assignments: Rc<Assignments>,
     pub schemas: Rc<Schemas>,
     pub mode: Mode,
+    /// The plan is being carried out, in memory: `terraform.applying` is true, and `timestamp` and `uuid` have values.
+    pub is_applying: bool,
+    /// Whether a value fails with its validations, preconditions and postconditions.
+    pub enforces_conditions: bool,
+    pub listener: Option<Rc<dyn Listener>>,
+    /// Further names that entries in the console can read.
+    pub names_at_prompt: Rc<[(Text, Value)]>,
     /// Whether a block waits for what its `depends_on` names, and so fails with it. That changes no value.
     pub follows_depends_on: bool,
     /// Whether each unknown carries the operations that make it.

@@ -30,6 +30,13 @@ pub struct Flags {
     pub recursive: bool,
     pub update: bool,
     pub step: bool,
+    pub filters: Vec<String>,
+    pub test_directory: Option<String>,
+    pub junit_xml: Option<String>,
+    pub coverage: bool,
+    pub lcov: Option<String>,
+    pub console: Option<String>,
+    pub watch: bool,
     pub subcommand: bool,
     pub no_color: bool,
     pub help: bool,
@@ -61,6 +68,13 @@ pub const FLAGS: &[Flag] = &[
     switch("recursive", "with validate and check, take every folder below", |flags, on| flags.recursive = on),
     switch("update", "with replay, rewrite the answers that differ", |flags, on| flags.update = on),
     switch("step", "with replay, wait for a key before each entry", |flags, on| flags.step = on),
+    valued("filter", "FILE", "with test, run only this file; repeatable", |flags, path| flags.filters.push(path)),
+    valued("test-directory", "FOLDER", "look for test files here instead of in `tests`", |flags, path| flags.test_directory = Some(path)),
+    valued("junit-xml", "FILE", "with test, also write the verdicts as JUnit XML", |flags, path| flags.junit_xml = Some(path)),
+    switch("coverage", "with test, list what no run reaches, and write lcov.info", |flags, on| flags.coverage = on),
+    valued("lcov", "FILE", "as -coverage, but write this file", |flags, path| flags.lcov = Some(path)),
+    valued("console", "FILE::RUN", "with test, open the console inside this run", |flags, address| flags.console = Some(address)),
+    switch("watch", "with test, run again what a saved file affects", |flags, on| flags.watch = on),
     switch("subcommand", "run the subcommand, even if a script has its name", |flags, on| flags.subcommand = on),
     switch("no-color", "use no colour; so does setting NO_COLOR", |flags, on| flags.no_color = on),
     switch("input", "accepted for Terraform's sake, and ignored", |_, _| {}),
@@ -134,6 +148,9 @@ impl Flags {
         options.schema = self.schema.clone().filter(|name| !is_none(name));
         options.schema_cache = dirs::cache_dir().filter(|_| self.schema.is_none()).map(|all| all.join("tfsh/schemas"));
         options.mocks = self.mocks.clone();
+        options.test_directory = self.test_directory.clone();
+        options.test_run = self.console.clone();
+        options.ignores_own_state = self.console.is_some();
         options.cancellation = Some(INTERRUPT.clone());
         options.shortens_listings = std::io::IsTerminal::is_terminal(&std::io::stdout());
         options.format = self.format()?;

@@ -21,6 +21,7 @@ mod start;
 mod style;
 mod subcommands;
 mod terminal;
+mod test;
 mod verdict;
 
 use std::io;

@@ -3,7 +3,7 @@
 use super::flags::{FORMATS, Flags, GENERAL, OBJECTS, VARIABLES};
 use super::outcome::Outcome;
 use super::output::Output;
-use super::{console, diff, dump, replay, schema, verdict};
+use super::{console, diff, dump, replay, schema, test, verdict};
 
 pub struct Subcommand {
     pub name: &'static str,
@@ -29,6 +29,7 @@ pub const SUBCOMMANDS: &[Subcommand] = &[
     subcommand("dump", "", "print every value of the folder, one leaf a line", &[VARIABLES, OBJECTS, &["json"]], dump::run),
     subcommand("diff", "OLD [NEW]", "compare folders, git revisions or tfvars files", &[VARIABLES, OBJECTS, &["json"]], diff::run),
     subcommand("schema", "[FILE]", "keep the piped provider schemas for the locked versions", &[], schema::run),
+    subcommand("test", "", "run Terraform's test files, with no provider", &[VARIABLES, FORMATS, &["schema", "filter", "test-directory", "junit-xml", "coverage", "lcov", "watch", "console", "e", "scope", "keep-going"]], test::run),
     subcommand("replay", "FILE...", "run transcripts, and show where answers differ", &[VARIABLES, OBJECTS, FORMATS, &["update", "step", "keep-going"]], replay::run),
 ];
 

@@ -53,7 +53,6 @@ impl Expr {
     }
 
     /// The condition and the results of each `?:` and `%{ if }`.
-    #[allow(dead_code)]
     pub fn conditionals(&self) -> Vec<&[Expr; 3]> {
         let mut finder = Finder { conditionals: Some(Vec::new()), ..Finder::default() };
         finder.visit(self);

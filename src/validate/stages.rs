@@ -14,7 +14,6 @@ use crate::syntax::Block;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub enum Stage {
     /// The text of each module, and how they call one another.
-    #[allow(dead_code)]
     Init,
     /// Cycles, and each block's expressions with the variables unknown.
     Validate,

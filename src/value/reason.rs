@@ -11,6 +11,10 @@ pub enum Reason {
     /// A resource with no schema, of which only the arguments are known.
     NoSchema,
     OnlyProviderKnows,
+    /// In a test: Terraform has a value here, from a provider that is not mocked.
+    RealProvider,
+    /// In a test: Terraform has a value here, whose type only a schema gives.
+    MissingSchema,
     /// Terraform's own plan would not know it either.
     SetByApply,
     /// A data source that waits for a change to what it depends on.
@@ -33,7 +37,8 @@ impl Reason {
             Self::NotInState => "is not in the state",
             Self::NotInstalled => "is not installed",
             Self::NoSchema => "has attributes that only its provider knows",
-            Self::OnlyProviderKnows => "is known only to its provider, which tfsh does not start",
+            Self::MissingSchema => "has no schema to give its type",
+            Self::OnlyProviderKnows | Self::RealProvider => "is known only to its provider, which tfsh does not start",
             Self::SetByApply => "is decided by the provider when the resource is created or changed",
             Self::ReadByApply => "is read only during the apply, after a change that it depends on",
             Self::UnknownInstances => "has an unknown `count` or `for_each`",
@@ -55,6 +60,8 @@ impl Reason {
             Self::NotInstalled => "run `terraform init`",
             Self::NoSchema => "with -schema and a state, an unchanged resource keeps them",
             Self::OnlyProviderKnows => "`:plan off` reads it from the state",
+            Self::RealProvider => "add a `mock_provider` or an override to the test file",
+            Self::MissingSchema => "pass the providers' schemas with -schema",
             Self::SetByApply | Self::ReadByApply => "apply first, or use a value from the configuration",
             Self::DeclaredSensitive | Self::MarkedByProvider => "`nonsensitive(…)` shows it all the same",
             _ => return None,

@@ -71,10 +71,6 @@ fn current_time(call: &Call) -> Outcome {
 }
 
 fn plan_time(call: &Call) -> Outcome {
-    let is_known = call.environment().is_planning;
-    Ok(if is_known {
-        Value::string(Timestamp::at(call.environment().planned_at).to_string())
-    } else {
-        Value::unknown(Type::String)
-    })
+    let time = call.environment().planned_at.map(|seconds| Value::string(Timestamp::at(seconds).to_string()));
+    Ok(time.unwrap_or_else(|| Value::unknown(Type::String)))
 }

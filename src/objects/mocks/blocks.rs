@@ -38,7 +38,6 @@ pub struct Mock {
     /// Its `defaults`, `values` or `outputs`.
     pub values: Option<Formula>,
     /// `override_during = plan`.
-    #[allow(dead_code)]
     pub is_known_to_plan: bool,
 }
 
@@ -67,7 +66,6 @@ impl Mocks {
     }
 
     /// Adds the mocks of a place of equal rank.
-    #[allow(dead_code)]
     pub fn join(&mut self, other: Self) -> Result<(), Diagnostic> {
         other.0.into_iter().try_for_each(|(subject, mock)| self.add(subject, mock))
     }

@@ -5,5 +5,7 @@ mod files;
 mod fill;
 mod scope;
 
-pub use blocks::Subject;
+pub use blocks::{BY_ADDRESS, BY_TYPE, Mock, Mocks, OF_MODULE, Subject, keyword, overrides_during_plan, read_body};
 pub use files::MockFiles;
+pub use fill::Filler;
+pub use scope::OutsideModules;

@@ -28,7 +28,7 @@ impl Scope for OutsideModules<'_> {
     }
 
     fn environment(&self) -> Environment<'_> {
-        Environment { host: &*self.0.host, folder: &self.0.base, is_planning: false, planned_at: 0 }
+        Environment { host: &*self.0.host, folder: &self.0.base, is_planning: false, planned_at: None }
     }
 
     fn watch(&self, path: &Path) {

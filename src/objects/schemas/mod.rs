@@ -5,7 +5,7 @@ mod listing;
 mod lock;
 mod packed;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -37,6 +37,9 @@ const BUILT_IN: &str = r#"{"provider_schemas": {"terraform.io/builtin/terraform"
 /// A provider's source, and a kind and type of block.
 type TypeName = (String, Category, Text);
 
+/// Gives the schema for a block, by its provider's source.
+type Fallback = fn(&str, &Address) -> Option<Schema>;
+
 /// Each source of schemas is read when first needed.
 pub struct Schemas {
     files: Rc<Files>,
@@ -44,6 +47,7 @@ pub struct Schemas {
     named: OnceCell<Result<Listing, Diagnostic>>,
     built_in: OnceCell<Result<Listing, Diagnostic>>,
     cache: Option<Cache>,
+    fallback: Cell<Fallback>,
     decoded: RefCell<HashMap<TypeName, Option<Rc<Schema>>>>,
 }
 
@@ -59,12 +63,17 @@ enum Found {
 impl Schemas {
     pub fn new(files: Rc<Files>, name: Option<String>) -> Self {
         let (named, built_in, decoded) = Default::default();
-        Self { files, name, named, built_in, cache: None, decoded }
+        Self { files, name, named, built_in, cache: None, fallback: Cell::new(|_, _| None), decoded }
     }
 
     /// Unless a file is named, takes the schemas of the locked providers from this folder.
     pub fn with_cache(self, folder: Option<PathBuf>, warnings: &Rc<Warnings>) -> Self {
         Self { cache: folder.map(|folder| Cache::new(folder, self.files.clone(), warnings.clone())), ..self }
+    }
+
+    /// For the types that no source has, and that have not been asked for yet.
+    pub fn fall_back_on(&self, fallback: Fallback) {
+        self.fallback.set(fallback);
     }
 
     /// The schema of a resource's type. It is an error if its provider is known and lacks the type.
@@ -76,7 +85,8 @@ impl Schemas {
             return Ok(schema.clone());
         }
         let found = self.look_up(&name)?;
-        let schema = decode(found, &name).map_err(|error| error.or_at(resource.span.clone()))?.map(Rc::new);
+        let schema = decode(found, &name).map_err(|error| error.or_at(resource.span.clone()))?;
+        let schema = schema.or_else(|| self.fallback.get()(&name.0, &resource.address)).map(Rc::new);
         self.decoded.borrow_mut().insert(name, schema.clone());
         Ok(schema)
     }

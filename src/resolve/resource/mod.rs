@@ -17,6 +17,7 @@ mod triggers;
 use std::rc::Rc;
 
 pub use arguments::{dynamic_parts, read_free_form};
+pub use ignored::ignoring_changes;
 use site::ResourceSite;
 
 use super::Mode;

@@ -1,0 +1,95 @@
+//! The modules that runs test, each loaded and validated once.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::file::Run;
+use super::outline::Outline;
+use super::providers::Model;
+use crate::config::{Declaration, Module};
+use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::resolve::{Evaluation, Inputs};
+use crate::validate;
+
+/// One module as the root of a configuration.
+pub struct Stage {
+    pub inputs: Inputs,
+    pub outline: Rc<Outline>,
+    validity: OnceCell<Result<(), Errors>>,
+}
+
+pub struct Stages {
+    /// Those of the main module.
+    pub inputs: Inputs,
+    by_folder: RefCell<BTreeMap<String, Result<Rc<Stage>, Errors>>>,
+}
+
+impl Stage {
+    fn new(inputs: Inputs) -> Result<Rc<Self>, Errors> {
+        let evaluation = Evaluation::new(inputs.clone(), inputs.configuration.root.clone());
+        validate::verdict(&evaluation, validate::Stage::Init)?;
+        let outline = Rc::new(Outline::of(&evaluation)?);
+        Ok(Rc::new(Self { inputs, outline, validity: OnceCell::new() }))
+    }
+
+    pub fn module(&self) -> &Rc<Module> {
+        &self.inputs.configuration.root
+    }
+
+    /// Terraform validates the module before each run, which finds mistakes in blocks that have no instance too.
+    pub fn validate(&self) -> Result<(), Errors> {
+        let check = || {
+            let evaluation = Evaluation::new(self.inputs.clone(), self.module().clone());
+            let mut errors = validate::verdict(&evaluation, validate::Stage::Validate).err().unwrap_or_default();
+            // A test may take any module as its root, so it may have ephemeral outputs.
+            let is_allowed = |declaration: &Declaration, error: &Diagnostic| matches!(declaration, Declaration::Output(output) if output.marks.ephemeral && error.span() == Some(&output.span));
+            errors.0.retain(|error| {
+                !error.is(Code::Ephemeral) || !self.module().declarations.values().any(|found| is_allowed(found, error))
+            });
+            errors.or(())
+        };
+        self.validity.get_or_init(|| self.inputs.limits.run(check)).clone()
+    }
+}
+
+impl Stages {
+    pub fn new(inputs: Inputs) -> Self {
+        inputs.schemas.fall_back_on(Model::schema_of);
+        Self { inputs, by_folder: RefCell::default() }
+    }
+
+    pub fn main(&self) -> Result<Rc<Stage>, Errors> {
+        self.at(".", || Ok(self.inputs.clone()))
+    }
+
+    /// `None` if the run's module is not installed.
+    pub fn of(&self, path: &str, run: &Run) -> Result<Option<Rc<Stage>>, Errors> {
+        let (Some(other), configuration) = (&run.module, &self.inputs.configuration) else {
+            return self.main().map(Some);
+        };
+        // This is what `terraform init` calls it in its list of modules.
+        let stem = path.rsplit_once(".tftest.").map_or(path, |(stem, _)| stem);
+        let key = format!("test.{}.{}", stem.replace('/', "."), run.name);
+        let installed = || configuration.installed_folder(&key, &other.source, other.version.as_deref());
+        let Some(folder) = other.local_folder().map_or_else(installed, |folder| Ok(Some(folder)))? else {
+            return Ok(None);
+        };
+        let stage = self.at(&folder, || {
+            let rooted = configuration.with_root(configuration.module(&folder)?, &format!("{key}."));
+            Ok(Inputs { configuration: Rc::new(rooted), ..self.inputs.clone() })
+        });
+        stage.map(Some).map_err(|errors| errors.map(|error| error.or_at(other.span.clone())))
+    }
+
+    /// Each module that has been loaded, and all that those call.
+    pub fn modules(&self) -> Vec<Rc<Module>> {
+        let stages = self.by_folder.borrow();
+        stages.values().flatten().flat_map(|stage| &stage.outline.parts).map(|part| part.module.clone()).collect()
+    }
+
+    fn at(&self, folder: &str, read: impl FnOnce() -> Result<Inputs, Errors>) -> Result<Rc<Stage>, Errors> {
+        let load = || self.inputs.limits.run(|| Stage::new(read()?));
+        self.by_folder.borrow_mut().entry(folder.to_owned()).or_insert_with(load).clone()
+    }
+}
