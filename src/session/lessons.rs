@@ -16,6 +16,7 @@ pub static LESSONS: &[&str] = &[
     include_str!("../../history/08-null-unknown-sensitive.txt"),
     include_str!("../../history/09-sets-and-for-each.txt"),
     include_str!("../../history/10-unknowns-and-mocks.txt"),
+    include_str!("../../history/11-step-by-step.txt"),
 ];
 
 /// The text of the lesson with this number.

@@ -91,21 +91,32 @@ fn open(step: &mut Watched, frame: &Frame, named: &Named, depth: usize) -> Resul
         return Ok(());
     }
     let inside = Frame::new(frame.evaluation, &named.instance).for_instance(&named.each);
-    let (mut opened, _) = watch(&inside, &named.formula, depth)?;
-    opened.heading = Some(format!("{} ({})", named.name, place(&named.formula.span())));
+    let (mut opened, outcome) = watch(&inside, &named.formula, depth)?;
+    if is_mocked(frame, named, outcome.ok()) {
+        return Ok(());
+    }
+    opened.headings.insert(0, format!("{} ({})", named.name, place(&named.formula.span())));
+    // A declared type or a condition can come between a formula and its value.
     let is_same = match (&step.error, &opened.error) {
         (None, None) => named.address.category == Category::Local || opened.value == step.value,
         (outer, inner) => outer.is_some() && inner.is_some(),
     };
-    // A mock stands in for this output, so its formula had no part in the answer.
-    let is_replaced = named.address.category == Category::Output
-        && named.is_whole
-        && step.error.is_none()
-        && !convert(&opened.value, &step.value.ty()).is_ok_and(|converted| converted == step.value);
-    if named.is_whole && is_same && step.heading.is_none() {
+    if named.is_whole && is_same {
         *step = opened;
-    } else if !is_replaced {
+    } else {
         step.parts = vec![Part::Inner(opened)];
     }
     Ok(())
+}
+
+/// Whether something stands in for the formula, which gives `own`, so that it has no part in the answer.
+fn is_mocked(frame: &Frame, Named { address, instance, .. }: &Named, own: Option<Value>) -> bool {
+    match instance.module().declarations.get(address) {
+        _ if address.category == Category::Variable => false,
+        Some(declaration @ Declaration::Output(output)) if !instance.path.is_root() => {
+            let own = own.and_then(|own| convert(&own, &output.ty).ok());
+            frame.evaluation.value(instance, address, declaration).is_ok_and(|value| Some(value) != own)
+        }
+        _ => frame.evaluation.inputs.assignments.to(&instance.path, address).next().is_some(),
+    }
 }

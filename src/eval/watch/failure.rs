@@ -22,7 +22,7 @@ pub fn whole_parts_of_failure(condition: &Watched) -> Vec<String> {
 
 fn account(condition: &Watched, columns: usize) -> Vec<String> {
     let mut account = Account { lines: Vec::new(), columns };
-    if let Some(heading) = &condition.heading {
+    if let Some(heading) = condition.headings.last() {
         account.lines.push(format!("{heading} is {}", condition.text(account.room_after(heading).min(LONGEST_SOURCE))));
     }
     account.describe(&condition.parts, Some(condition));
@@ -49,6 +49,7 @@ impl Account {
             match part {
                 // It has no share in the failure.
                 Part::Inner(inner) if is_false_and && inner.value == Value::Bool(true) => {}
+                Part::Inner(inner) if inner.is_loop_variable() => {}
                 Part::Inner(inner) => {
                     let line = self.line(inner);
                     if !self.lines.contains(&line) {

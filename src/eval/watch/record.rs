@@ -3,13 +3,14 @@
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::trace::Purpose;
 use crate::syntax::Operator;
+use crate::value::text::is_identifier;
 use crate::value::{Text, Value, shortened};
 
 /// One evaluation of one expression.
 pub struct Watched {
     pub span: Span,
-    /// The name and place of the value that it is the formula of.
-    pub heading: Option<String>,
+    /// The name and place of each value that it is the formula of, outermost first.
+    pub headings: Vec<String>,
     /// Its form with all else left out, such as `upper(…)`, if its text may hold a secret.
     pub outline: Option<String>,
     /// The operator that was applied last.
@@ -56,7 +57,7 @@ pub enum Flaw {
 impl Watched {
     /// A value that was simply there.
     pub fn plain(span: Span, value: Value) -> Self {
-        Self { span, heading: None, outline: None, operator: None, value, error: None, parts: Vec::new() }
+        Self { span, headings: Vec::new(), outline: None, operator: None, value, error: None, parts: Vec::new() }
     }
 
     /// The source on one line, of at most `longest` characters.
@@ -65,6 +66,11 @@ impl Watched {
         let lines: Vec<&str> = text.lines().take(longest).map(str::trim).collect();
         let start = lines.join(" ").chars().take(longest.saturating_add(1)).collect::<String>();
         shortened(start.replace(char::is_control, " "), longest)
+    }
+
+    /// Whether it only repeats what its turn of a loop has said.
+    pub(super) fn is_loop_variable(&self) -> bool {
+        self.error.is_none() && self.span.text() != "_" && is_identifier(self.span.text())
     }
 
     /// The error that arose here, rather than in a part.

@@ -29,10 +29,11 @@ impl Tree {
     /// `first` starts the first line, and `below` the others.
     fn expression(&mut self, watched: &Watched, first: &str, below: &str) {
         let room = self.room(below);
-        let (first, text) = match &watched.heading {
+        let (first, text) = match watched.headings.split_first() {
             None => (first, watched.text(room.min(LONGEST_SOURCE))),
-            Some(heading) => {
+            Some((heading, aliases)) => {
                 self.lines.push(format!("{first}{heading}"));
+                self.lines.extend(aliases.iter().map(|alias| format!("{below}= {alias}")));
                 (below, format!("= {}", watched.text(room.min(LONGEST_SOURCE) - 2)))
             }
         };
@@ -67,8 +68,7 @@ impl Tree {
                     self.parts(&turn.parts, &below);
                 }
                 Part::Converted { before, after, purpose } => {
-                    let change = format!("{} becomes {}", typed(before, (room / 2).max(SHORTEST) - 5), after.phrase());
-                    let reason = format!("for {purpose}");
+                    let (change, reason) = (conversion(before, after, room), format!("for {purpose}"));
                     if change.width() + 1 + reason.width() <= room {
                         self.lines.push(format!("{first}{change} {reason}"));
                     } else {
@@ -90,7 +90,19 @@ impl Tree {
 }
 
 fn shown(parts: &[Part]) -> impl Iterator<Item = &Part> {
-    parts.iter().filter(|part| !matches!(part, Part::Compared(_)))
+    parts.iter().filter(|part| match part {
+        Part::Inner(inner) => !inner.is_loop_variable() || !inner.headings.is_empty(),
+        other => !matches!(other, Part::Compared(_)),
+    })
+}
+
+/// `"80" becomes 80: number` or, if both are written alike, `the tuple becomes a list of strings`.
+fn conversion(before: &Value, after: &Value, room: usize) -> String {
+    let room = (room.saturating_sub(" becomes ".len()) / 2).max(SHORTEST / 2);
+    match before.literal_within(room) {
+        old if old == after.literal_within(room) => format!("the {} becomes {}", before.ty().keyword(), after.phrase()),
+        old => format!("{old} becomes {}", typed(after, room)),
+    }
 }
 
 /// `[1, 2]: list(number)`. The type of a structure is only named, as its literal shows the parts.

@@ -90,14 +90,20 @@ impl<'a> Mask<'a> {
 
     pub fn applied(&self, span: &Span) -> String {
         let hides_comments = self.holds_secret || !self.beside_secrets.is_empty() || span.public_text().is_none();
-        let mut out = String::new();
+        let (mut out, mut heredoc) = (String::new(), None);
         for Piece { token, start, end } in pieces(span.text()) {
             let piece = span.source.span(Range::new(span.range.start + start, span.range.start + end));
             let is_beside = || self.beside_secrets.iter().any(|other| overlap(other, &piece));
+            let word = span.text()[start..end].trim();
             match token {
                 _ if piece.is_concealed() => {
                     out.push_str(if out.ends_with(PLACEHOLDER) { "" } else { PLACEHOLDER });
                 }
+                Token::Text if heredoc.is_none() && word.starts_with("<<") && !out.ends_with(['"', '}']) => {
+                    heredoc = Some(word.trim_start_matches(['<', '-']));
+                    out.push_str(piece.text());
+                }
+                Token::Text if heredoc.take_if(|marker| *marker == word).is_some() => out.push_str(piece.text()),
                 Token::Comment if hides_comments => out.push_str(&without_content(piece.text(), "# …")),
                 Token::Text | Token::Number if piece.public_text().is_none() || is_beside() => {
                     out.push_str(&without_content(piece.text(), "…"));
@@ -113,9 +119,9 @@ fn overlap(a: &Span, b: &Span) -> bool {
     a.source.name == b.source.name && a.range.start < b.range.end && b.range.start < a.range.end
 }
 
-/// Keeps the quotes and the line end.
+/// Keeps the indentation, the quotes and the line end.
 fn without_content(text: &str, stand_in: &str) -> String {
-    let inside = text.strip_prefix('"').unwrap_or(text);
+    let inside = text.strip_prefix('"').unwrap_or(text.trim_start_matches([' ', '\t']));
     let content = inside.trim_end_matches(['"', '\r', '\n']);
     [&text[..text.len() - inside.len()], if content.is_empty() { "" } else { stand_in }, &inside[content.len()..]]
         .concat()
