@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crate::config::{Configuration, Files, GivenValues, unreadable};
+use crate::config::{Checkouts, Configuration, Files, GivenValues, unreadable};
 use crate::diagnostic::{Diagnostic, Errors, Warnings};
 use crate::limits::Limits;
 use crate::objects::mocks::{MockFiles, Subject};
@@ -50,7 +50,8 @@ impl Folder {
         if folder.is_none() {
             return Ok(self.bare_inputs(Configuration::empty(self.files.clone())));
         }
-        let configuration = Configuration::load(self.files.clone(), environment)?;
+        let mut configuration = Configuration::load(self.files.clone(), environment)?;
+        configuration.checkouts = Checkouts::read(&self.options.checkouts, &self.files)?;
         let object_files = self.objects(&configuration)?;
         let configuration = object_files.outlined_if_empty(configuration, &self.warnings)?;
         let (objects, schemas) = (object_files.layers.clone(), object_files.schemas.clone());

@@ -23,6 +23,8 @@ pub struct Options {
     /// Where `tfsh schema` keeps schemas. Only the program sets it.
     pub(crate) schema_cache: Option<PathBuf>,
     pub(crate) mocks: Vec<String>,
+    /// Each module source that `-module` names, and its folder.
+    pub(crate) checkouts: Vec<(String, String)>,
     pub(crate) test_directory: Option<String>,
     /// `FILE::RUN`, for a session inside a run of a test.
     pub(crate) test_run: Option<String>,
@@ -72,6 +74,7 @@ impl Options {
             schema: None,
             schema_cache: None,
             mocks: Vec::new(),
+            checkouts: Vec::new(),
             shortens_listings: false,
             test_directory: None,
             test_run: None,
@@ -85,7 +88,12 @@ impl Options {
     pub(crate) fn named_files(&mut self) -> impl Iterator<Item = &mut String> {
         let values =
             self.given.iter_mut().filter_map(|given| if let Given::File(name) = given { Some(name) } else { None });
-        values.chain(&mut self.state).chain(&mut self.plan_file).chain(&mut self.schema).chain(&mut self.mocks)
+        values
+            .chain(&mut self.state)
+            .chain(&mut self.plan_file)
+            .chain(&mut self.schema)
+            .chain(&mut self.mocks)
+            .chain(self.checkouts.iter_mut().map(|(_, folder)| folder))
     }
 
     /// Gives a variable a value, which its declared type decides how to read. Later ones win.
@@ -118,6 +126,12 @@ impl Options {
     pub fn plan_file(mut self, path: impl Into<String>) -> Self {
         self.plan_file = Some(path.into());
         self.plan(true)
+    }
+
+    /// Reads this folder for each module call with this source. Later ones win.
+    pub fn module(mut self, source: impl Into<String>, folder: impl Into<String>) -> Self {
+        self.checkouts.push((source.into(), folder.into()));
+        self
     }
 
     /// Takes attributes and outputs from this `.tfmock.hcl` file. Later ones win.

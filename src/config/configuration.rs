@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::checkouts::Checkouts;
 use super::environment::EnvironmentVariables;
 use super::files::{Files, join};
 use super::installed::Installed;
@@ -16,6 +17,7 @@ pub struct Configuration {
     pub root: Rc<Module>,
     pub workspace: String,
     pub data_folder: String,
+    pub checkouts: Checkouts,
     /// Why the folder could not be read, in which case it stands as an empty one.
     pub fault: Option<Errors>,
     /// What `terraform init` puts before the key of each call: nothing, unless the root is a test's own module.
@@ -32,6 +34,7 @@ impl Configuration {
             root: Rc::new(Module::empty(".")),
             workspace: "default".to_owned(),
             data_folder: EnvironmentVariables::default().data_folder().to_owned(),
+            checkouts: Checkouts::default(),
             fault: None,
             key_prefix: String::new(),
             modules: RefCell::default(),
@@ -77,13 +80,16 @@ impl Configuration {
         join(&self.data_folder, "modules/modules.json")
     }
 
-    /// Where `terraform init` put the module for a call, if it has. `key` is the calls' names, joined by dots.
+    /// Where `-module` or `terraform init` has put the module for a call. `key` is the calls' names, joined by dots.
     pub fn installed_folder(
         &self,
         key: &str,
         source: &str,
         version: Option<&str>,
     ) -> Result<Option<String>, Diagnostic> {
+        if let Some(folder) = self.checkouts.folder_of(source) {
+            return Ok(Some(self.files.without_links(&folder)));
+        }
         let installed = self.installed.get_or_init(|| Installed::read(&self.files, &self.data_folder));
         let folder = installed.as_ref().map_err(Diagnostic::clone)?.folder(
             &format!("{}{key}", self.key_prefix),

@@ -2,6 +2,7 @@
 
 mod address;
 mod backend_record;
+mod checkouts;
 mod configuration;
 mod declaration;
 mod environment;
@@ -21,6 +22,7 @@ pub mod version;
 
 pub use address::{Address, Category, Key, locals_in};
 pub use backend_record::backend_in_use;
+pub use checkouts::Checkouts;
 pub use configuration::Configuration;
 pub use declaration::{Condition, Declaration, Output, Repeatable, Repetition, flag, setting};
 pub use environment::EnvironmentVariables;

@@ -19,7 +19,6 @@ use std::rc::Rc;
 
 pub use action::Action;
 pub use backend::StateLocation;
-#[allow(unused_imports)]
 pub use computed::is_computed_source;
 pub use files::ObjectFiles;
 pub use outline::is_outlined;

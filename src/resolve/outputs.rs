@@ -14,7 +14,7 @@ pub fn value(frame: &Frame, address: &Address, output: &Output) -> Result<Value,
     let value = match (&frame.instance.caller, frame.instance.parent()) {
         (Some(caller), Some(parent)) => {
             let outside = Frame::new(frame.evaluation, &parent).for_instance(&caller.each);
-            assigned_output(&outside, &caller.call.address, &address.name, || {
+            assigned_output(&outside, &caller.call.address, &frame.instance.module(), &address.name, || {
                 replacement(&outside, &caller.call, address)?.map_or_else(|| as_written(frame, address, output), Ok)
             })?
         }

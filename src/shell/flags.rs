@@ -22,6 +22,7 @@ pub struct Flags {
     pub state: Option<String>,
     pub schema: Option<String>,
     pub mocks: Vec<String>,
+    pub modules: Vec<String>,
     pub scope: Option<String>,
     pub json: bool,
     pub partial: bool,
@@ -60,6 +61,7 @@ pub const FLAGS: &[Flag] = &[
     valued("state", "FILE", "read this state, which may be a pipe", |flags, path| flags.state = Some(path)),
     valued("schema", "FILE", "read the output of `terraform providers schema -json`, or `none`", |flags, path| flags.schema = Some(path)),
     valued("mock", "FILE", "take attributes from a .tfmock.hcl file; repeatable", |flags, path| flags.mocks.push(path)),
+    valued("module", "SOURCE=FOLDER", "read this folder for a module to download; repeatable", |flags, pair| flags.modules.push(pair)),
     valued("scope", "ADDRESS", "start inside a module or resource instance", |flags, address| flags.scope = Some(address)),
     switch("json", "print each answer as one line of JSON", |flags, on| flags.json = on),
     switch("partial", "with -json, write unknown and sensitive parts as null", |flags, on| flags.partial = on),
@@ -84,7 +86,8 @@ pub const FLAGS: &[Flag] = &[
 ];
 
 /// The flags that every subcommand takes.
-pub const GENERAL: &[&str] = &["chdir", "subcommand", "no-color", "input", "compact-warnings", "help", "version"];
+pub const GENERAL: &[&str] =
+    &["chdir", "module", "subcommand", "no-color", "input", "compact-warnings", "help", "version"];
 /// The flags that give root variables their values.
 pub const VARIABLES: &[&str] = &["var", "var-file"];
 /// The flags that say where resources get their attributes.
@@ -148,6 +151,11 @@ impl Flags {
         options.schema = self.schema.clone().filter(|name| !is_none(name));
         options.schema_cache = dirs::cache_dir().filter(|_| self.schema.is_none()).map(|all| all.join("tfsh/schemas"));
         options.mocks = self.mocks.clone();
+        for pair in &self.modules {
+            // A source may hold a `=` of its own, as in `?ref=v1`.
+            let (source, folder) = pair.rsplit_once('=').ok_or_else(|| usage("-module takes SOURCE=FOLDER"))?;
+            options = options.module(source, folder);
+        }
         options.test_directory = self.test_directory.clone();
         options.test_run = self.console.clone();
         options.ignores_own_state = self.console.is_some();

@@ -45,7 +45,6 @@ const ALL: &[DataSource] = &[
 ];
 
 /// Whether tfsh computes data sources of this type.
-#[allow(dead_code)]
 pub fn is_computed_source(address: &Address) -> bool {
     address.category == Category::Data && ALL.iter().any(|row| row.name == address.resource_type)
 }

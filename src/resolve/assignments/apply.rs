@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Assignment, fitting, key_covers};
-use crate::config::Address;
+use super::{Assignment, fitting, key_covers, target};
+use crate::config::{Address, Module};
 use crate::diagnostic::Errors;
 use crate::objects::Schema;
 use crate::resolve::frame::Frame;
@@ -38,12 +38,18 @@ pub fn with_assigned(
 pub fn assigned_output(
     frame: &Frame,
     call: &Address,
+    module: &Module,
     name: &Text,
     written: impl FnOnce() -> Result<Value, Errors>,
 ) -> Result<Value, Errors> {
     let (own, mut parts) = (Step::Attribute(name.clone()), Vec::new());
     for assignment in to_instance(frame, call).filter(|found| found.path.0.first().is_none_or(|at| *at == own)) {
         let all = fitting::parts(assignment, value_of(assignment, frame, &Value::dynamic())?)?;
+        for (path, _) in all.iter().filter(|(_, value)| assignment.path.is_empty() && !value.is_marked()) {
+            if let Step::Attribute(other) = &path.0[0] {
+                target::output(module, other, call, &assignment.formula.span())?;
+            }
+        }
         parts.extend(all.into_iter().filter(|(path, _)| path.0[0] == own).map(|part| (assignment, part)));
     }
     if parts.is_empty() {

@@ -21,6 +21,7 @@ pub struct Target {
     pub schema: Option<Rc<Schema>>,
     /// For a call, the module, if it is installed.
     pub module: Option<Rc<Module>>,
+    pub span: Span,
 }
 
 impl Target {
@@ -31,7 +32,9 @@ impl Target {
             let summary = "only a variable, a local, or a part of a resource, data source or module call can be set";
             Diagnostic::error(Code::Address, summary).at(written.span())
         };
-        let (mut instance, mut reference) = (from.clone(), written.expr.as_reference().ok_or_else(not_settable)?);
+        let is_declarable = |found: &Reference| !matches!(found.root, "path" | "terraform" | "each" | "count" | "self");
+        let (mut instance, mut reference) =
+            (from.clone(), written.expr.as_reference().filter(is_declarable).ok_or_else(not_settable)?);
         // An instance holds its parent weakly.
         let mut parents = Vec::new();
         loop {
@@ -65,7 +68,14 @@ impl Target {
             }
             let steps = rest.iter().enumerate().map(|(position, step)| step_of(step, position, at(step.range)));
             let (address, path) = (instance.path.at(address, &key), Path(steps.collect::<Result<_, _>>()?));
-            return Ok(Self { address, path, declaration: declaration.clone(), schema, module: child });
+            return Ok(Self {
+                address,
+                path,
+                declaration: declaration.clone(),
+                schema,
+                module: child,
+                span: written.span(),
+            });
         }
     }
 
@@ -83,15 +93,13 @@ impl Target {
         );
         match (name, &self.schema, &self.module) {
             (Some(name), Some(schema), _) => fitting::field(assignment, schema, name, false).map(drop),
-            (Some(name), _, Some(module)) => {
-                output(module, name, &self.address.address, &assignment.formula.span()).map(drop)
-            }
+            (Some(name), _, Some(module)) => output(module, name, &self.address.address, &self.span).map(drop),
             _ => Ok(()),
         }
     }
 }
 
-fn output<'a>(module: &'a Module, name: &Text, call: &Address, span: &Span) -> Result<&'a Declaration, Diagnostic> {
+pub fn output<'a>(module: &'a Module, name: &Text, call: &Address, span: &Span) -> Result<&'a Declaration, Diagnostic> {
     module.declarations.get(&Address::new(Category::Output, name.clone())).ok_or_else(|| {
         let outputs = module.all(Category::Output);
         let error = Diagnostic::error(Code::Undeclared, format!("{call} has no output `{name}`")).at(span.clone());

@@ -5,24 +5,24 @@ use std::sync::Arc;
 
 use super::instances::{holders, missing_instance};
 use crate::config::{Address, Category, Declaration, Key};
-use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors, Source};
 use crate::resolve::{Assignment, Each, Evaluation, Frame, Instance, Mode, Target, expand};
 use crate::session::console::Console;
-use crate::syntax::{Formula, Kind, parse_expression};
+use crate::syntax::{Expr, Formula, Kind, parse_expression};
 use crate::value::{Path, Step, Text, Type, Value};
 
 pub fn assign(console: &mut Console, written: &Formula, formula: &Formula) -> Result<(), Errors> {
     let target = Target::find(&console.evaluation, &console.place()?.instance, written)?;
-    commit(console, &target, &written.span(), formula)
+    commit(console, &target, formula)
 }
 
 /// `local.name = …` in the scope of a child module.
 pub fn replace_local(console: &mut Console, name: &Text, formula: &Formula) -> Result<(), Errors> {
-    let written = parse_expression(&Source::new(formula.source.name.clone(), format!("local.{name}")).whole())?;
-    assign(console, &written, formula)
+    let source = Source::from_line(formula.source.name.clone(), format!("local.{name}"), formula.span().line());
+    assign(console, &parse_expression(&source.whole())?, formula)
 }
 
-fn commit(console: &mut Console, target: &Target, written: &Span, formula: &Formula) -> Result<(), Errors> {
+fn commit(console: &mut Console, target: &Target, formula: &Formula) -> Result<(), Errors> {
     let (earlier, place) = (console.evaluation.inputs.assignments.clone(), console.place()?.clone());
     let mut assignments = (*earlier).clone();
     for (path, formula) in split(target, formula) {
@@ -33,7 +33,7 @@ fn commit(console: &mut Console, target: &Target, written: &Span, formula: &Form
     }
     console.set_assignments(Rc::new(assignments), [&target.address]);
     let outcome = check_names(&console.evaluation, &place.instance, formula)
-        .and_then(|()| verify(&console.evaluation, target, written, formula));
+        .and_then(|()| verify(&console.evaluation, target, formula));
     if outcome.is_err() {
         console.set_assignments(earlier, [&target.address]);
     }
@@ -44,7 +44,7 @@ fn commit(console: &mut Console, target: &Target, written: &Span, formula: &Form
 fn split(target: &Target, formula: &Formula) -> Vec<(Path, Formula)> {
     let apart = match &formula.expr.kind {
         Kind::Object(items) if target.path.is_empty() && target.address.address.category != Category::Local => {
-            let part = |(key, value): &(crate::syntax::Expr, crate::syntax::Expr)| {
+            let part = |(key, value): &(Expr, Expr)| {
                 let name = Step::Attribute(key.literal()?.as_str()?.into());
                 Some((Path(vec![name]), Formula::new(value.clone(), &formula.source)))
             };
@@ -64,9 +64,9 @@ fn check_names(evaluation: &Evaluation, instance: &Rc<Instance>, formula: &Formu
     own_errors(outcome, formula)
 }
 
-fn verify(evaluation: &Evaluation, target: &Target, written: &Span, formula: &Formula) -> Result<(), Errors> {
+fn verify(evaluation: &Evaluation, target: &Target, formula: &Formula) -> Result<(), Errors> {
     let (address, key) = (&target.address.address, &target.address.key);
-    let holders = holders(evaluation, &target.address).map_err(|error| error.at(written.clone()))?;
+    let holders = holders(evaluation, &target.address).map_err(|error| error.at(target.span.clone()))?;
     let (mut missing, mut is_found) = (None, false);
     for instance in &holders {
         let outcome = match (&target.declaration, target.path.0.first(), &target.module) {
@@ -85,7 +85,7 @@ fn verify(evaluation: &Evaluation, target: &Target, written: &Span, formula: &Fo
         is_found |= fault.is_none();
         missing = missing.or(fault);
     }
-    missing.filter(|_| !is_found).map_or(Ok(()), |error| Err(error.at(written.clone()).into()))
+    missing.filter(|_| !is_found).map_or(Ok(()), |error| Err(error.at(target.span.clone()).into()))
 }
 
 /// An error if the block, whose value is `whole`, has no instance with this key.

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use crate::config::{Category, Declaration, FullAddress, Key, ModulePath, Repetition};
+use crate::config::{Category, Declaration, FullAddress, Key, ModulePath, Repeatable, Repetition};
 use crate::limits;
-use crate::resolve::{Evaluation, Frame};
+use crate::objects::is_computed_source;
+use crate::resolve::{Evaluation, Expansion, Frame, Instance, Mode, Resource, expand};
 use crate::value::{Operation, Path, Step, Term, Text, Value};
 
 /// A variable, or an attribute of a resource, data source or call.
@@ -15,11 +16,13 @@ use crate::value::{Operation, Path, Step, Term, Text, Value};
 pub struct Input {
     pub address: FullAddress,
     pub path: Vec<Text>,
+    /// Terraform's own plan would not know it either.
+    pub needs_apply: bool,
 }
 
 impl Input {
     pub fn needs_apply(&self) -> bool {
-        self.address.address.category == Category::Resource
+        self.needs_apply
     }
 
     pub fn is_within(&self, scope: &ModulePath) -> bool {
@@ -40,21 +43,21 @@ pub struct Inputs<'a> {
     evaluation: &'a Evaluation,
     /// Each term is kept, so that no other takes its place in memory.
     by_term: HashMap<*const Term, (Rc<Term>, Found)>,
-    by_source: HashMap<FullAddress, Source>,
+    by_block: HashMap<FullAddress, Option<Rc<Block>>>,
 }
 
-/// What the configuration says of an address that an unknown comes from.
-#[derive(Clone, Default)]
-struct Source {
-    /// The address is that of a whole block, so the next step is an instance's key.
-    awaits_key: bool,
+/// A resource or call in one module instance.
+struct Block {
+    instance: Rc<Instance>,
+    declared: Rc<Repeatable>,
+    expansion: Option<Expansion>,
     /// What its `count` or `for_each` waits for.
     instances_need: Found,
 }
 
 impl<'a> Inputs<'a> {
     pub fn new(evaluation: &'a Evaluation) -> Self {
-        Self { evaluation, by_term: HashMap::default(), by_source: HashMap::default() }
+        Self { evaluation, by_term: HashMap::default(), by_block: HashMap::default() }
     }
 
     pub fn of(&mut self, value: &Value) -> Found {
@@ -80,48 +83,77 @@ impl<'a> Inputs<'a> {
         let Some(address) = source_of(term, &mut keys).and_then(|source| FullAddress::parse(source)) else {
             return self.of_all(term.operands.iter());
         };
-        let (source, mut input) = (self.source(&address), Input { address, path: Vec::new() });
+        let (block, category) = (self.block(&address), address.address.category);
+        let mut input = Input { address, path: Vec::new(), needs_apply: category == Category::Resource };
         let mut steps = keys.iter().map(|key| key.as_ref().filter(|key| !key.is_marked()).and_then(Key::of));
-        if source.awaits_key {
+        if input.address.key == Key::Single
+            && block.as_ref().is_some_and(|block| !matches!(block.declared.repetition, Repetition::Once))
+        {
             input.address.key = steps.next().flatten().unwrap_or(Key::Single);
         }
         // Another state's outputs are set one by one, like a module's.
-        let depth = match input.address.address.category {
+        let depth = match category {
             Category::Variable => 0,
             _ => 1 + usize::from(input.address.address.resource_type == "terraform_remote_state"),
         };
         input.path =
             steps.map_while(|step| if let Key::Name(name) = step? { Some(name) } else { None }).take(depth).collect();
-        // What the instances of a resource or module will hold shows once they are known.
-        let is_shown = source.instances_need.is_empty() || input.address.address.category == Category::Data;
-        let is_settable = input.address.address.category != Category::Variable || input.address.module.is_root();
-        let own = Rc::new((is_shown && is_settable).then_some(input).into_iter().collect());
-        united(united(own, source.instances_need), self.of_all(keys.iter().flatten()))
+        let instances_need = block.as_ref().map(|block| block.instances_need.clone()).unwrap_or_default();
+        let own = match category {
+            Category::Data if self.evaluation.inputs.mode == Mode::Plan => self.of_reading(input, block.as_deref()),
+            Category::Variable if !input.address.module.is_root() => Found::default(),
+            // What the instances of a resource or module will hold shows once they are known.
+            Category::Resource | Category::Module if !instances_need.is_empty() => Found::default(),
+            _ => Rc::new([input].into()),
+        };
+        united(united(own, instances_need), self.of_all(keys.iter().flatten()))
     }
 
-    fn source(&mut self, address: &FullAddress) -> Source {
-        if address.key != Key::Single {
-            return Source::default();
+    /// A data source in a plan. One that tfsh computes waits only for its arguments, if any of those is unknown.
+    fn of_reading(&mut self, mut input: Input, block: Option<&Block>) -> Found {
+        let is_computed = is_computed_source(&input.address.address);
+        let planned = block.and_then(|block| {
+            let expansion = block.expansion.as_ref()?;
+            let resource = Resource::new(Frame::new(self.evaluation, &block.instance), &block.declared).ok()?;
+            let each = &expansion.instances()[expansion.position(&input.address.key)?];
+            resource.configured(each).ok()
+        });
+        let Some(arguments) = planned else { return Rc::new((!is_computed).then_some(input).into_iter().collect()) };
+        let arguments_need = self.of(&arguments);
+        input.needs_apply = arguments_need.iter().any(Input::needs_apply);
+        if is_computed && !input.needs_apply && !arguments_need.is_empty() {
+            arguments_need
+        } else {
+            Rc::new([input].into())
         }
-        if let Some(found) = self.by_source.get(address) {
+    }
+
+    fn block(&mut self, address: &FullAddress) -> Option<Rc<Block>> {
+        let whole = FullAddress { key: Key::Single, ..address.clone() };
+        if let Some(found) = self.by_block.get(&whole) {
             return found.clone();
         }
-        let found = self.read_source(address).unwrap_or_default();
-        self.by_source.insert(address.clone(), found.clone());
+        let found = self.read_block(&whole).map(Rc::new);
+        self.by_block.insert(whole, found.clone());
         found
     }
 
-    fn read_source(&mut self, address: &FullAddress) -> Option<Source> {
+    fn read_block(&mut self, address: &FullAddress) -> Option<Block> {
         let instance = self.evaluation.instance_at(&address.module).ok()??;
-        let module = instance.module();
-        let (Declaration::Resource(block) | Declaration::Module(block)) = module.declarations.get(&address.address)?
+        let (module, frame) = (instance.module(), Frame::new(self.evaluation, &instance));
+        let (Declaration::Resource(declared) | Declaration::Module(declared)) =
+            module.declarations.get(&address.address)?
         else {
             return None;
         };
-        let (Repetition::Count(formula) | Repetition::ForEach(formula)) = &block.repetition else { return None };
-        let value = Frame::new(self.evaluation, &instance).evaluate(formula).unwrap_or(Value::NULL);
-        let has_keys = value.bare().entries().is_some();
-        Some(Source { awaits_key: true, instances_need: if has_keys { Found::default() } else { self.of(&value) } })
+        let expansion = expand(&frame, declared).ok();
+        let instances_need = match (&expansion, &declared.repetition) {
+            (Some(Expansion::Unknown(_)), Repetition::Count(formula) | Repetition::ForEach(formula)) => {
+                self.of(&frame.evaluate(formula).ok()?)
+            }
+            _ => Found::default(),
+        };
+        Some(Block { instance: instance.clone(), declared: declared.clone(), expansion, instances_need })
     }
 }
 
