@@ -89,6 +89,7 @@ impl Reply {
             }
             (Format::Raw, _) => raw_text(value).map_err(|error| error.at(span.clone()))?,
             (Format::Json { is_partial }, _) => {
+                let value = if is_partial { &self.without_open_objects(value) } else { value };
                 let (text, gaps) = json::encode(value, Escapes::Minimal);
                 match gaps.first() {
                     Some(_) if is_partial => {
@@ -106,6 +107,27 @@ impl Reply {
         limits::check_text(text.len()).map_err(|limit| Diagnostic::from(limit).at(span.clone()))?;
         self.answers.push(Answer { text, is_code: self.format != Format::Raw });
         Ok(())
+    }
+
+    /// Of an object that may have any attribute, such as a resource with no schema, keeps those that are known.
+    fn without_open_objects(&mut self, value: &Value) -> Value {
+        fn closed(value: &Value, found: &mut bool) -> Value {
+            if value.is_marked() || value.is_wholly_known() {
+                return value.clone();
+            }
+            *found |= value.open_attributes().is_some();
+            let parts = value.open_attributes().unwrap_or(value);
+            match (parts.items(), parts.entries()) {
+                (Some(items), _) => Value::tuple(items.iter().map(|item| closed(item, found))),
+                (_, Some(all)) => Value::object(all.iter().map(|(key, part)| (key.clone(), closed(part, found)))),
+                _ => value.clone(),
+            }
+        }
+        let mut found = false;
+        let value = closed(value, &mut found);
+        let summary = "an object in the answer may have more attributes, which are unknown and left out";
+        self.warnings.extend(found.then(|| Diagnostic::warning(Code::Unprintable, summary)));
+        value
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::computed::{self, Planned};
 use super::{Resource, data, prior, saved};
-use crate::config::Condition;
+use crate::config::{Category, Condition, Key};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::limits;
 use crate::objects::Objects;
@@ -36,11 +36,17 @@ pub fn whole(resource: &Resource) -> Result<Value, Errors> {
             }
         }
     }
-    let existing = || frame.evaluation.objects().keys(&frame.instance.path, &block.address);
-    if !has_changes && existing()?.map_or(0, |keys| keys.len()) <= planned.len() {
+    let planned = errors.or(planned)?;
+    if !has_changes && block.address.category == Category::Resource && stored_instances(resource)? <= planned.len() {
         frame.instance.unchanged.borrow_mut().insert(block.address.clone());
     }
-    Ok(gather(&resource.block.repetition, errors.or(planned)?)?)
+    Ok(gather(&resource.block.repetition, planned)?)
+}
+
+fn stored_instances(resource: &Resource) -> Result<usize, Errors> {
+    let (moved, first) = (resource.frame.evaluation.moved()?, resource.address(&Key::Single));
+    let from_first = moved.sources.range(&first..).map(|(instance, _)| instance);
+    Ok(from_first.take_while(|instance| instance.module == first.module && instance.address == first.address).count())
 }
 
 pub fn instance(resource: &Resource, each: &Each) -> Result<Planned, Errors> {
