@@ -25,6 +25,7 @@ pub fn list_resources(console: &mut Console, argument: &Span, reply: &mut Reply)
     let plan = objects.saved_plan();
     // Terraform has already found the instances that tfsh cannot.
     items.retain(|item| item.gap.is_none() || !plan.is_some_and(|plan| plan.is_complete()));
+    let has_closed_module = items.iter().any(|item| item.address.address.category == Category::Module);
     let is_in_state_mode = plan.is_none() && evaluation.inputs.mode == Mode::State;
     let stored = if is_in_state_mode { objects.addresses()? } else { Vec::new() };
     let mut rows = BTreeMap::new();
@@ -54,6 +55,7 @@ pub fn list_resources(console: &mut Console, argument: &Span, reply: &mut Reply)
     }
     reply.say(match rows.is_empty() {
         true if argument.text().is_empty() => "there are no resource instances".to_owned(),
+        true if has_closed_module => "nothing matches in the modules that can be read; see `:modules`".to_owned(),
         true => "no resource instance matches".to_owned(),
         false => rows.iter().map(|((_, name), row)| row.line(name, plan.is_some())).collect::<Vec<_>>().join("\n"),
     })

@@ -2,9 +2,12 @@
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::trace::Purpose;
-use crate::syntax::Operator;
+use crate::syntax::{Operator, Piece, Token, pieces};
 use crate::value::text::is_identifier;
 use crate::value::{Text, Value, shortened};
+
+/// Enough to fill a line, even if most of it is comments and indentation.
+const MOST_BYTES_READ: usize = 8_000;
 
 /// One evaluation of one expression.
 pub struct Watched {
@@ -60,12 +63,18 @@ impl Watched {
         Self { span, headings: Vec::new(), outline: None, operator: None, value, error: None, parts: Vec::new() }
     }
 
-    /// The source on one line, of at most `longest` characters.
+    /// The source on one line, without comments, of at most `longest` characters.
     pub fn text(&self, longest: usize) -> String {
         let text = self.outline.as_deref().or(self.span.public_text()).unwrap_or("…");
-        let lines: Vec<&str> = text.lines().take(longest).map(str::trim).collect();
-        let start = lines.join(" ").chars().take(longest.saturating_add(1)).collect::<String>();
-        shortened(start.replace(char::is_control, " "), longest)
+        let start = &text[..text.floor_char_boundary(MOST_BYTES_READ)];
+        let kept = |piece: Piece| if piece.token == Token::Comment { "\n" } else { &start[piece.start..piece.end] };
+        let code: String = pieces(start).into_iter().map(kept).collect();
+        let mut joined = String::new();
+        for line in code.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            let is_tight = joined.is_empty() || joined.ends_with(['(', '[']) || line.starts_with([')', ']']);
+            joined.extend([if is_tight { "" } else { " " }, line]);
+        }
+        shortened(joined.replace(char::is_control, " "), longest)
     }
 
     /// Whether it only repeats what its turn of a loop has said.

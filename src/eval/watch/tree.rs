@@ -100,15 +100,22 @@ fn shown(parts: &[Part]) -> impl Iterator<Item = &Part> {
 fn conversion(before: &Value, after: &Value, room: usize) -> String {
     let room = (room.saturating_sub(" becomes ".len()) / 2).max(SHORTEST / 2);
     match before.literal_within(room) {
+        _ if !before.is_known() || before.is_null() => {
+            format!("{} takes the type {}", if before.is_null() { "null" } else { "the unknown" }, outline(&after.ty()))
+        }
         old if old == after.literal_within(room) => format!("the {} becomes {}", before.ty().keyword(), after.phrase()),
         old => format!("{old} becomes {}", typed(after, room)),
     }
 }
 
-/// `[1, 2]: list(number)`. The type of a structure is only named, as its literal shows the parts.
+/// `[1, 2]: list(number)`.
 fn typed(value: &Value, room: usize) -> String {
-    let whole = value.ty();
-    let levels: Vec<&str> = std::iter::successors(Some(&whole), |ty| ty.element()).map(Type::keyword).collect();
-    let ty = levels.join("(") + &")".repeat(levels.len() - 1);
+    let ty = outline(&value.ty());
     format!("{}: {ty}", value.literal_within(room.saturating_sub(ty.len() + 2).max(SHORTEST / 2)))
+}
+
+/// The type of a structure is only named, as its literal shows the parts: `map(list(object))`.
+fn outline(ty: &Type) -> String {
+    let levels: Vec<&str> = std::iter::successors(Some(ty), |ty| ty.element()).map(Type::keyword).collect();
+    levels.join("(") + &")".repeat(levels.len() - 1)
 }
