@@ -91,7 +91,7 @@ impl Evaluator<'_> {
             return self.fail(self.missing(&owner, &marks, Some(name), range));
         }
         let error = self.error(
-            Code::Attribute,
+            if owner.is_null() { Code::Null } else { Code::Attribute },
             range,
             format!("{} has no attributes, so `.{name}` does not work", owner.phrase()),
         );

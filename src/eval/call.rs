@@ -178,6 +178,7 @@ impl Evaluator<'_> {
             CallError::Inner(ref errors) if let Some(fatal) = errors.0.iter().find(|error| error.is_fatal()) => {
                 fatal.bare().at(self.span(whole))
             }
+            CallError::Count(message) => self.error(Code::ArgumentCount, whole, format!("`{name}` {message}")),
             CallError::Argument(at, _) if self.is_secret => {
                 withheld(call.range(at), format!("{} is not valid", call.purpose(at)))
             }

@@ -91,7 +91,7 @@ fn factor_type(call: &Call, position: usize) -> Outcome<Type> {
 
 fn product(call: &Call) -> Outcome {
     if call.args.len() < 2 {
-        return Err(CallError::call(format!("takes at least 2 arguments, but got {}", call.args.len())));
+        return Err(CallError::Count(format!("takes at least 2 arguments, but got {}", call.args.len())));
     }
     let types = (0..call.args.len()).map(|position| factor_type(call, position)).collect::<Outcome<Vec<Type>>>()?;
     let mut marks = Marks::default();

@@ -17,6 +17,8 @@ pub type Outcome<T = Value> = Result<T, CallError>;
 pub enum CallError {
     /// The text follows the function's name: `cannot add up an empty list`.
     Call(String),
+    /// The same, for a number of arguments that the parameters alone do not rule out.
+    Count(String),
     /// The text follows the argument's name: `must not be negative`.
     Argument(usize, String),
     Conversion(usize, Box<Mismatch>),

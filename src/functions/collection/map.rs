@@ -95,7 +95,7 @@ fn lookup(call: &Call) -> Outcome {
         return Err(call.wrong_type(1, "a string"));
     }
     if call.args.len() > 3 {
-        return Err(CallError::call(format!("takes 2 or 3 arguments, but got {}", call.args.len())));
+        return Err(CallError::Count(format!("takes 2 or 3 arguments, but got {}", call.args.len())));
     }
     if map.entries().is_none() && !map.ty().is_mapping() {
         return Err(not_a_mapping(call, 0));

@@ -30,7 +30,7 @@ fn unified(arguments: &[Value]) -> Option<Type> {
 }
 
 fn require_arguments(call: &Call) -> Outcome<()> {
-    if call.args.is_empty() { Err(CallError::call("needs at least one argument")) } else { Ok(()) }
+    if call.args.is_empty() { Err(CallError::Count("needs at least one argument".to_owned())) } else { Ok(()) }
 }
 
 /// The error for an argument that should have had an order.

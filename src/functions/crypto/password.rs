@@ -32,7 +32,7 @@ fn hash(call: &Call) -> Outcome {
             cost @ 4..=31 => cost as u32,
             cost => return Err(CallError::argument(1, format!("must be at most 31, but it is {cost}"))),
         },
-        count => return Err(CallError::call(format!("takes at most 2 arguments, but got {count}"))),
+        count => return Err(CallError::Count(format!("takes at most 2 arguments, but got {count}"))),
     };
     if call.text(0).len() > LONGEST_PASSWORD {
         return Err(CallError::argument(0, format!("must be at most {LONGEST_PASSWORD} bytes long")));

@@ -79,7 +79,7 @@ fn abs(call: &Call) -> Outcome {
 fn extreme(call: &Call, wanted: Ordering) -> Outcome {
     let numbers = call.args.iter().filter_map(Value::as_number);
     let best = numbers.reduce(|best, next| if next.compare(best) == wanted { next } else { best });
-    Ok(best.ok_or_else(|| CallError::call("needs at least one number"))?.clone().into())
+    Ok(best.ok_or_else(|| CallError::Count("needs at least one number".to_owned()))?.clone().into())
 }
 
 fn float(call: &Call, position: usize) -> Outcome<f64> {
@@ -146,7 +146,7 @@ fn range(call: &Call) -> Outcome {
         // The precision of this zero passes to the elements.
         1 => (Number::from_f64(0.0)?, call.number(0)),
         2 | 3 => (call.number(0), call.number(1)),
-        count => return Err(CallError::call(format!("takes 1, 2 or 3 arguments, but got {count}"))),
+        count => return Err(CallError::Count(format!("takes 1, 2 or 3 arguments, but got {count}"))),
     };
     let unit = || Number::from(if end.compare(&start).is_lt() { -1i64 } else { 1 });
     let step = if call.args.len() == 3 { call.number(2) } else { unit() };

@@ -118,7 +118,7 @@ fn indent(call: &Call) -> Outcome {
 
 fn join(call: &Call) -> Outcome {
     if call.args.len() < 2 {
-        return Err(CallError::call("needs a list after the separator"));
+        return Err(CallError::Count("needs a list after the separator".to_owned()));
     }
     if !call.args.iter().all(Value::is_wholly_known) {
         return Ok(Value::unknown(Type::String));
