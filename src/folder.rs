@@ -113,7 +113,10 @@ impl Folder {
             assigned: Rc::default(),
             objects: Layers::default(),
             assignments: Rc::default(),
-            schemas: Rc::new(Schemas::new(self.object_files.clone(), None)),
+            schemas: Rc::new(
+                Schemas::new(self.object_files.clone(), self.options.schema.clone())
+                    .with_cache(self.options.schema_cache.clone(), &self.warnings),
+            ),
             mode: if self.options.is_planning { Mode::Plan } else { Mode::State },
             is_applying: false,
             enforces_conditions: true,

@@ -1,6 +1,7 @@
 //! Runs the binary on each case in `tests/cases` (answers recorded from Terraform 1.15.5) and
 //! `tests/spec` (typed answers, for what only tfsh does). `docs/testing.md` describes the format.
-//! `ONLY=text` keeps the cases whose id contains the text.
+//! `ONLY=text` keeps the cases whose id contains the text, and `EXCEPT=a b` drops those whose id starts with a
+//! word. `TFSH=path` runs another build of the program.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -56,7 +57,7 @@ impl Case {
         let mut input = tempfile::tempfile().unwrap();
         writeln!(input, "{}", self.input).unwrap();
         std::io::Seek::rewind(&mut input).unwrap();
-        let run = Command::new(env!("CARGO_BIN_EXE_tfsh"))
+        let run = Command::new(std::env::var_os("TFSH").unwrap_or(env!("CARGO_BIN_EXE_tfsh").into()))
             .args(command)
             .args(&self.args)
             .current_dir(folder.path())
@@ -94,14 +95,14 @@ fn verdicts(lines: &str) -> BTreeMap<String, String> {
 }
 
 fn run_folder(name: &str, command: &[&str]) {
-    let only = std::env::var("ONLY").unwrap_or_default();
+    let [only, except] = ["ONLY", "EXCEPT"].map(|name| std::env::var(name).unwrap_or_default());
     let mut cases: Vec<Case> = Vec::new();
     for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)).unwrap() {
         let text = fs::read_to_string(file.unwrap().path()).unwrap();
         cases.extend(text.lines().map(|line| serde_json::from_str::<Case>(line).expect(line)));
     }
     assert!(!cases.is_empty());
-    cases.retain(|case| case.id.contains(&only));
+    cases.retain(|case| case.id.contains(&only) && !except.split_whitespace().any(|start| case.id.starts_with(start)));
     let share = cases.len() / std::thread::available_parallelism().map_or(1, usize::from) + 1;
     let faults: Vec<String> = std::thread::scope(|threads| {
         let check = |cases: &[Case]| cases.iter().filter_map(|case| case.fault(command)).collect::<Vec<_>>();

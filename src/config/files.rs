@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -20,7 +21,7 @@ pub struct Files {
     /// The working folder before `-chdir`.
     pub started_in: PathBuf,
     /// What the readings so far have shown to be secret.
-    pub secrets: Secrets,
+    pub secrets: Rc<Secrets>,
     /// The path to `base` that messages put before names, if they are to be read from another folder.
     pub shown_in: OnceCell<String>,
     /// How each watched path looked when it was first used. `None` if nothing was there.

@@ -12,7 +12,7 @@ use super::imports::{ImportsByResource, imports_in};
 use super::settings::Settings;
 use super::{Address, Category, Declaration, Remarks, Variable, layouts};
 use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
-use crate::secrecy::{self, Secrets};
+use crate::secrecy;
 use crate::syntax::{Block, Body, parse_body, parse_json_body};
 use crate::value::Text;
 
@@ -52,12 +52,7 @@ impl Module {
                 if is_override { &mut overrides } else { &mut primary }.extend(body.blocks);
             }
         }
-        let of_child = Secrets::of_child(&files.secrets);
-        secrecy::in_module(
-            primary.iter().chain(&overrides),
-            &mistakes,
-            if folder == "." { &files.secrets } else { &of_child },
-        );
+        secrecy::in_module(primary.iter().chain(&overrides), &mistakes, &files.secrets.of_module(folder));
         let declared = errors.keep(declare(&primary, &overrides, &mut module.remarks));
         module.declarations = declared.unwrap_or_default();
         module.settings = errors.keep(Settings::read(&primary, &overrides)).unwrap_or_default();

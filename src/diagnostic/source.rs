@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// A stretch of bytes in some source text.
@@ -29,6 +30,7 @@ pub struct Source {
     line_ends: OnceLock<Box<[usize]>>,
     /// The end of each secret stretch, by its start. They do not touch.
     secrets: Mutex<BTreeMap<usize, usize>>,
+    is_in_doubt: AtomicBool,
 }
 
 impl Source {
@@ -38,8 +40,8 @@ impl Source {
 
     /// A source that is one piece of a longer input.
     pub fn from_line(name: impl Into<Arc<str>>, text: impl Into<String>, first_line: usize) -> Arc<Self> {
-        let (line_ends, secrets) = Default::default();
-        Arc::new(Self { name: name.into(), text: text.into(), first_line, line_ends, secrets })
+        let (line_ends, secrets, is_in_doubt) = Default::default();
+        Arc::new(Self { name: name.into(), text: text.into(), first_line, line_ends, secrets, is_in_doubt })
     }
 
     pub fn span(self: &Arc<Self>, range: Range) -> Span {
@@ -58,8 +60,13 @@ impl Source {
         !self.secrets().is_empty()
     }
 
+    /// Keeps all of the text from being quoted, for as long as it cannot be told whether it holds a secret.
+    pub fn doubt(&self, is_in_doubt: bool) {
+        self.is_in_doubt.store(is_in_doubt, Ordering::Relaxed);
+    }
+
     pub(super) fn is_secret(&self, range: Range) -> bool {
-        self.secret_touching(range).is_some()
+        self.is_in_doubt.load(Ordering::Relaxed) || self.secret_touching(range).is_some()
     }
 
     fn secret_touching(&self, range: Range) -> Option<Range> {

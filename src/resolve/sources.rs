@@ -54,7 +54,10 @@ pub fn child_module(frame: &Frame, call: &Repeatable) -> Result<Option<Rc<Module
         };
         folder
     };
-    let module = configuration.module(&folder).map_err(|errors| errors.map(|error| error.or_at(at("source"))))?;
+    let module = configuration.module(&folder).map_err(|errors| {
+        secrecy::in_call_of_broken_module(call, &configuration.files.secrets.of_module(&folder));
+        errors.map(|error| error.or_at(at("source")))
+    })?;
     if ancestors().any(|ancestor| ancestor.module().real_path == module.real_path) {
         let summary = format!("{name} calls a module that it is inside, which passes any limit of nesting");
         return Err(Diagnostic::fatal(Code::Limit, summary).at(at("source")).into());

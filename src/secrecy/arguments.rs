@@ -1,19 +1,28 @@
 //! The arguments that a called module or a provider's schema marks.
 
+use std::cell::LazyCell;
+
 use super::marking::{MARKING_ARGUMENTS, names_a_value};
+use super::secrets::Secrets;
 use crate::config::{Module, Repeatable, Repetition};
 use crate::objects::{Field, Schema};
 use crate::syntax::{Body, Formula};
+use crate::value::Text;
 
 pub fn in_module_call(call: &Repeatable, module: &Module) {
-    let mut secret = Vec::new();
-    for argument in &call.content.arguments {
-        // An unknown name may be that of a secret variable, misspelt.
-        let may_be_misspelt = || module.variables().any(|variable| variable.is_secret());
-        if module.variable(&argument.name).map_or_else(may_be_misspelt, |variable| variable.is_secret()) {
-            secret.push(&argument.value);
-        }
-    }
+    // An unknown name may be that of a secret variable, misspelt.
+    let may_be_misspelt = LazyCell::new(|| module.variables().any(|variable| variable.is_secret()));
+    in_inputs(call, |name| module.variable(name).map_or_else(|| *may_be_misspelt, |variable| variable.is_secret()));
+}
+
+/// The module's files are broken, so it goes by what is known of them.
+pub fn in_call_of_broken_module(call: &Repeatable, secrets: &Secrets) {
+    in_inputs(call, |name| secrets.holds(name));
+}
+
+fn in_inputs(call: &Repeatable, is_secret: impl Fn(&Text) -> bool) {
+    let inputs = call.content.arguments.iter().filter(|input| is_secret(&input.name));
+    let secret: Vec<&Formula> = inputs.map(|input| &input.value).collect();
     secret.iter().filter(|value| !names_a_value(&value.expr)).for_each(|value| value.span().conceal());
     in_for_each(call, &secret);
 }

@@ -1,24 +1,10 @@
 //! Entries such as `aws_db_instance.main.password = "…"`.
 
 use super::arguments::holds_secret;
-use super::words::words;
 use crate::config::{Declaration, Module};
 use crate::objects::Schema;
 use crate::syntax::Formula;
 use crate::value::Value;
-
-/// How the names of secret attributes usually end, for when no schema says which they are.
-const TELLING_ENDS: [&str; 9] = [
-    "password",
-    "passphrase",
-    "secret",
-    "secret_string",
-    "token",
-    "private_key",
-    "private_key_pem",
-    "secret_key",
-    "access_key",
-];
 
 /// `attribute` is `None` if the formula gives several. The target has a schema, a module or neither.
 pub fn in_assignment(formula: &Formula, attribute: Option<&str>, schema: Option<&Schema>, module: Option<&Module>) {
@@ -45,10 +31,4 @@ pub fn in_replacement(formula: &Formula, replaced: &Value) {
     if replaced.contains_marks() {
         formula.span().conceal();
     }
-}
-
-/// Whether the text gives something to an attribute that is named like a secret.
-pub(super) fn sets_telling_name(text: &str) -> bool {
-    let is_telling = |word: &str| TELLING_ENDS.iter().any(|end| word.to_lowercase().ends_with(end));
-    words(text).any(|(word, rest)| rest.starts_with(['=', ':']) && is_telling(word))
 }

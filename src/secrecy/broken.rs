@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::marking::MARKING_ARGUMENTS;
 use super::secrets::Secrets;
-use super::words::{blocks, labels, switches_on, words};
+use super::words::{blocks, labels, sets_telling_name, switches_on, words};
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
 
 /// `mistakes` are where a module's files stop parsing.
@@ -45,6 +45,7 @@ pub(super) fn is_suspect(text: &str, secrets: &Secrets) -> bool {
         || (secrets.has_schema.get() && (opens("resource") || opens("data")))
         || labels(text, "variable").any(|name| secrets.holds(name))
         || gives_a_secret_variable(text, secrets)
+        || sets_telling_name(text)
 }
 
 /// Whether the text has `pw = …`, `"pw": …` or `pw != …` for a secret `var.pw`.

@@ -1,11 +1,12 @@
 //! Text that is compared with a secret, and so is likely to be that secret.
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 
-use super::secrets::Secrets;
-use crate::diagnostic::{Code, Span};
-use crate::eval::Scope;
-use crate::syntax::{Expr, Formula, Kind, Operator, Reference};
+use foldhash::HashSet;
+
+use super::names::{Names, Verdict};
+use crate::diagnostic::Range;
+use crate::syntax::{Expr, Formula, Kind, Operator};
 use crate::value::Value;
 
 const COMPARING_FUNCTIONS: [&str; 9] = [
@@ -20,41 +21,6 @@ const COMPARING_FUNCTIONS: [&str; 9] = [
     "trimsuffix",
 ];
 
-/// Tells which names stand for secrets.
-pub struct Names<'a> {
-    pub secrets: &'a Secrets,
-    /// Each place where a name may be meant.
-    pub scopes: Vec<&'a dyn Scope>,
-}
-
-impl Names<'_> {
-    /// Whether a reference leads to a value with a secret in it. `None` if its value fails.
-    pub(super) fn is_secret(&self, reference: Reference<'_>, root: &Span) -> Option<bool> {
-        if reference.root == "var" && reference.part(0).is_some_and(|name| self.secrets.holds(name)) {
-            return Some(true);
-        }
-        let verdicts = self.scopes.iter().map(|scope| match scope.lookup(reference, root) {
-            Ok((value, taken)) => Some(holds_secret(&value, reference, taken)),
-            Err(errors) => {
-                errors.0.iter().all(|error| error.is(Code::Undeclared) || error.is(Code::Reference)).then_some(false)
-            }
-        });
-        verdicts.max_by_key(|verdict| verdict.map_or(1, |is_secret| 2 * usize::from(is_secret))).flatten()
-    }
-}
-
-fn holds_secret(value: &Value, reference: Reference<'_>, position: usize) -> bool {
-    let part = reference.steps.get(position).and_then(|step| {
-        let holder = value.open_attributes().filter(|_| !value.is_marked()).unwrap_or(value);
-        match step.literal_key() {
-            Some(Value::Number(index)) => holder.items()?.get(usize::try_from(index.to_i64()?).ok()?),
-            Some(key) => holder.get(key.as_str()?),
-            None => holder.get(step.attribute()?),
-        }
-    });
-    part.map_or_else(|| value.contains_marks(), |part| holds_secret(part, reference, position + 1))
-}
-
 /// The session's formulas that compare a name with a literal. A name may become secret at any time.
 #[derive(Default)]
 pub struct Comparisons(RefCell<Vec<Formula>>);
@@ -67,22 +33,29 @@ impl Comparisons {
 
     /// Call before any of them may be quoted or saved.
     pub(super) fn review(&self, names: &Names) {
-        self.0.borrow_mut().retain(|formula| !in_comparisons(formula, names));
+        let mut formulas = self.0.borrow_mut();
+        formulas.iter().for_each(|formula| formula.source.doubt(false));
+        formulas.retain(|formula| in_comparisons(formula, names) != Verdict::Secret);
     }
 }
 
-/// Conceals each comparison of a secret with a literal, and tells whether there is one.
-pub(super) fn in_comparisons(formula: &Formula, names: &Names) -> bool {
-    let free = formula.expr.references();
-    let is_secret = |found: &Reference| names.is_secret(*found, &formula.source.span(found.root_range)) == Some(true);
+/// Conceals each comparison of a secret with a literal, and gives the gravest verdict on any.
+pub(super) fn in_comparisons(formula: &Formula, names: &Names) -> Verdict {
+    let free: HashSet<Range> = formula.expr.references().iter().map(|found| found.root_range).collect();
     // A loop's variable may stand for a part of anything that the formula reads.
-    let may_be_secret = |found: &Reference| match free.iter().any(|other| other.root_range == found.root_range) {
-        true => is_secret(found),
-        false => free.iter().any(is_secret),
+    let of_loop = LazyCell::new(|| names.judge(formula.expr.references(), formula));
+    let judge = |sides: Vec<&Expr>| {
+        let references = sides.iter().flat_map(|side| side.references());
+        let (named, bound): (Vec<_>, Vec<_>) = references.partition(|found| free.contains(&found.root_range));
+        let verdict = names.judge(named, formula).max(if bound.is_empty() { Verdict::Plain } else { *of_loop });
+        match verdict {
+            Verdict::Plain => {}
+            Verdict::InDoubt => formula.source.doubt(true),
+            Verdict::Secret => sides.iter().for_each(|side| formula.source.span(side.range).conceal()),
+        }
+        verdict
     };
-    let telling = compared(&formula.expr)
-        .filter(|sides| sides.iter().flat_map(|side| side.references()).any(|found| may_be_secret(&found)));
-    telling.map(|sides| sides.iter().for_each(|side| formula.source.span(side.range).conceal())).count() > 0
+    compared(&formula.expr).map(judge).max().unwrap_or(Verdict::Plain)
 }
 
 /// The sides of each comparison that has a literal on one of them.

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::assignments::sets_telling_name;
 use super::broken::{gives_a_secret_variable, is_suspect};
-use super::comparisons::{Comparisons, Names, in_comparisons, spells};
+use super::comparisons::{Comparisons, in_comparisons, spells};
 use super::declarations::in_blocks;
 use super::marking::MARKING_ARGUMENTS;
-use super::words::{switches_on, words};
+use super::names::{Names, Verdict};
+use super::words::{sets_telling_name, switches_on, words};
 use crate::diagnostic::{Range, Source};
 use crate::syntax::{Entry, Formula, parse_entry, parse_expression};
 use crate::value::text::continues_identifier;
@@ -44,23 +44,22 @@ pub fn may_spell_a_secret(source: &Arc<Source>, names: &Names) -> bool {
     let formulas = entry.as_ref().map(formulas).unwrap_or_default();
     let sets_secret = match &entry {
         Ok(Entry::Variable { span, .. }) => names_a_secret(span.text(), names),
-        Ok(Entry::Assignment { target, .. }) => sets_telling_name(text) || is_secret(target, names),
+        Ok(Entry::Assignment { target, .. }) => sets_telling_name(text) || may_be_secret(target, names),
+        Ok(Entry::Blocks(_)) => sets_telling_name(text),
         _ => false,
     };
     if formulas.is_empty() && has_literal(text) {
         in_broken_entry(source, names);
     }
-    let puts_text_beside_secret = |formula: &Formula| {
-        let mut references = formula.expr.references().into_iter();
-        spells(&formula.expr, false)
-            && references.any(|found| names.is_secret(found, &source.span(found.root_range)) != Some(false))
-    };
+    let puts_text_beside_secret = |formula: &Formula| spells(&formula.expr, false) && may_be_secret(formula, names);
     source.has_secrets()
         || sets_secret
         || MARKING_ARGUMENTS.iter().any(|argument| switches_on(text, argument))
         || words(text).any(|(word, rest)| word == "sensitive" && rest.starts_with(['(', '/', '#']))
         || gives_a_secret_variable(text, names.secrets)
-        || formulas.iter().any(|formula| in_comparisons(formula, names) || puts_text_beside_secret(formula))
+        || formulas
+            .iter()
+            .any(|formula| in_comparisons(formula, names) != Verdict::Plain || puts_text_beside_secret(formula))
 }
 
 fn review(entry: &Entry, names: &Names, comparisons: &Comparisons) {
@@ -89,9 +88,7 @@ fn formulas(entry: &Entry) -> Vec<Formula> {
 
 fn in_broken_entry(source: &Arc<Source>, names: &Names) {
     let text = source.text.as_str();
-    if is_suspect(text, names.secrets)
-        || (has_literal(text) && (sets_telling_name(text) || names_a_secret(text, names)))
-    {
+    if is_suspect(text, names.secrets) || (has_literal(text) && names_a_secret(text, names)) {
         source.whole().conceal();
     }
     // A mistake can end a block early, before the line that says it is sensitive.
@@ -108,9 +105,9 @@ fn has_literal(text: &str) -> bool {
 fn names_a_secret(text: &str, names: &Names) -> bool {
     let dotted = text.split(|c| c != '.' && !continues_identifier(c)).filter(|word| word.contains('.'));
     let mut addresses = dotted.filter_map(|word| parse_expression(&Source::new("", word).whole()).ok());
-    addresses.any(|address| is_secret(&address, names))
+    addresses.any(|address| may_be_secret(&address, names))
 }
 
-fn is_secret(address: &Formula, names: &Names) -> bool {
-    address.expr.as_reference().is_some_and(|found| names.is_secret(found, &address.span()) == Some(true))
+fn may_be_secret(formula: &Formula, names: &Names) -> bool {
+    names.judge(formula.expr.references(), formula) != Verdict::Plain
 }

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use crate::config::Variable;
 use crate::diagnostic::{Code, Diagnostic, Warnings};
@@ -10,11 +11,12 @@ use crate::value::{Marks, Text};
 #[derive(Default)]
 pub struct Secrets {
     variables: RefCell<BTreeMap<Text, Remembered>>,
+    children: RefCell<BTreeMap<String, Rc<Secrets>>>,
     /// A provider's schema is in use, and may mark any argument of a resource.
     pub has_schema: Cell<bool>,
 }
 
-/// How a root variable has been marked.
+/// How a variable has been marked.
 #[derive(Clone, Copy, Default)]
 pub struct Remembered {
     is_sensitive: bool,
@@ -23,12 +25,16 @@ pub struct Remembered {
 }
 
 impl Secrets {
-    /// For a child module, whose variables are others than the root's.
-    pub fn of_child(root: &Self) -> Self {
-        Self { has_schema: root.has_schema.clone(), ..Self::default() }
+    /// Those of the module in a folder, which is these for the root module.
+    pub fn of_module(self: &Rc<Self>, folder: &str) -> Rc<Self> {
+        if folder == "." {
+            return self.clone();
+        }
+        let new = || Rc::new(Self { has_schema: self.has_schema.clone(), ..Self::default() });
+        self.children.borrow_mut().entry(folder.to_owned()).or_insert_with(new).clone()
     }
 
-    /// Whether the root variable of this name is secret.
+    /// Whether the variable of this name is secret.
     pub fn holds(&self, name: &str) -> bool {
         self.variables.borrow().contains_key(name)
     }

@@ -3,6 +3,19 @@
 use crate::diagnostic::{Range, Span};
 use crate::value::text::continues_identifier;
 
+/// How the names of secret attributes usually end, for when no schema says which they are.
+const TELLING_ENDS: [&str; 9] = [
+    "password",
+    "passphrase",
+    "secret",
+    "secret_string",
+    "token",
+    "private_key",
+    "private_key_pem",
+    "secret_key",
+    "access_key",
+];
+
 /// Each word, with what follows it past blank space and the end of a `"word"` or `["word"]`.
 pub fn words(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split(|c| !continues_identifier(c)).filter(|word| !word.is_empty()).map(move |word| {
@@ -15,6 +28,16 @@ pub fn words(text: &str) -> impl Iterator<Item = (&str, &str)> {
 pub fn switches_on(text: &str, argument: &str) -> bool {
     let is_on = |rest: &str| rest.strip_prefix(['=', ':']).is_some_and(|rest| !rest.trim_start().starts_with("false"));
     words(text).any(|(word, rest)| word == argument && is_on(rest))
+}
+
+/// Whether the text gives an attribute that is named like a secret anything but a plain reference.
+pub fn sets_telling_name(text: &str) -> bool {
+    let is_telling = |word: &str| TELLING_ENDS.iter().any(|end| word.to_lowercase().ends_with(end));
+    let may_be_literal = |rest: &str| {
+        let value = rest.trim_start().lines().next().unwrap_or_default().trim_end();
+        !(value.contains('.') && value.chars().all(|c| c == '.' || continues_identifier(c)))
+    };
+    words(text).any(|(word, rest)| rest.strip_prefix(['=', ':']).is_some_and(may_be_literal) && is_telling(word))
 }
 
 /// The stretches between the lines that open a block in the margin. If in doubt, one is wider than its block.

@@ -6,6 +6,7 @@ mod console;
 mod display;
 mod editing;
 mod history;
+mod leaks;
 mod lessons;
 mod picture;
 mod reload;

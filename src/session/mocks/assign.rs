@@ -25,14 +25,17 @@ pub fn replace_local(console: &mut Console, name: &Text, formula: &Formula) -> R
 fn commit(console: &mut Console, target: &Target, formula: &Formula) -> Result<(), Errors> {
     let (earlier, place) = (console.evaluation.inputs.assignments.clone(), console.place()?.clone());
     let mut assignments = (*earlier).clone();
-    for (path, formula) in split(target, formula) {
+    let parts = split(target, formula);
+    for (path, formula) in parts.iter().cloned() {
         let (depth, each) = (place.instance.path.0.len(), place.each.clone());
         let assignment = Assignment { target: target.address.clone(), path, formula, depth, each };
         target.admit(&assignment)?;
         assignments.add(assignment);
     }
     console.set_assignments(Rc::new(assignments), [&target.address]);
-    let outcome = check_names(&console.evaluation, &place.instance, formula)
+    let outcome = parts
+        .iter()
+        .try_for_each(|(_, part)| check_names(&console.evaluation, &place.instance, part))
         .and_then(|()| verify(&console.evaluation, target, formula));
     if outcome.is_err() {
         console.set_assignments(earlier, [&target.address]);
