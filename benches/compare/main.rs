@@ -1,5 +1,6 @@
 //! Times tfsh beside Terraform, and prints ratios. `docs/performance.md` has the command and the method.
 
+mod validate;
 mod workloads;
 
 use std::error::Error;
@@ -119,9 +120,17 @@ fn median(mut runs: Vec<Run>) -> Run {
 fn main() -> Outcome<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let Some((terraform, rest)) = arguments.split_first() else {
-        return Err("usage: cargo bench --bench compare -- TERRAFORM [MODULE_FOLDER EXPRESSION]".into());
+        return Err(
+            "usage: cargo bench --bench compare -- TERRAFORM [MODULE_FOLDER EXPRESSION | validate MODULE_FOLDER]"
+                .into(),
+        );
     };
     let bench = Bench { terraform: fs::canonicalize(terraform)?, scratch: tempfile::tempdir()? };
+    if let [word, folder] = rest
+        && word == "validate"
+    {
+        return validate::compare(&bench, Path::new(folder));
+    }
     println!("| workload | Terraform | tfsh | times faster | goal | share of memory | time at 10× | memory at 10× |");
     println!("| --- | --: | --: | --: | --: | --: | --: | --: |");
     workloads::ALL.iter().try_for_each(|workload| bench.workload(workload))?;

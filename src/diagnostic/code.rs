@@ -59,6 +59,7 @@ codes! {
     Provider "provider",
     Move "move",
     DroppedAttribute "dropped-attribute",
+    Deprecated "deprecated",
     NoConfiguration "no-configuration",
     ModuleSource "module-source",
     ModuleNotInstalled "module-not-installed",

@@ -1,11 +1,13 @@
 //! A module's name for one configuration of a provider: `aws`, or `aws.east`.
 
+use std::fmt;
+
 use crate::config::Repeatable;
 use crate::diagnostic::Span;
-use crate::syntax::Block;
+use crate::syntax::{Block, Body};
 use crate::value::Text;
 
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct ProviderName {
     pub local_name: Text,
     pub alias: Option<Text>,
@@ -14,8 +16,13 @@ pub struct ProviderName {
 impl ProviderName {
     /// The one that a resource chooses, or else that its type implies.
     pub fn of(resource: &Repeatable) -> Self {
-        resource.meta.formula("provider").map(|chosen| Self::written(&chosen.span())).unwrap_or_else(|| {
-            let local_name = resource.address.resource_type.split('_').next().unwrap_or_default().into();
+        Self::used_by(&resource.address.resource_type, &resource.meta)
+    }
+
+    /// The same for any block of a provider's type, with these meta-arguments.
+    pub fn used_by(kind: &str, meta: &Body) -> Self {
+        meta.formula("provider").map(|chosen| Self::written(&chosen.span())).unwrap_or_else(|| {
+            let local_name = kind.split('_').next().unwrap_or_default().into();
             Self { local_name, alias: None }
         })
     }
@@ -29,5 +36,12 @@ impl ProviderName {
     pub fn is_configured_by(&self, block: &Block) -> bool {
         let alias = || block.body.formula("alias").and_then(|alias| alias.expr.literal()?.as_str());
         block.kind == "provider" && block.labels.first() == Some(&self.local_name) && alias() == self.alias.as_deref()
+    }
+}
+
+impl fmt::Display for ProviderName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.local_name)?;
+        self.alias.iter().try_for_each(|alias| write!(out, ".{alias}"))
     }
 }

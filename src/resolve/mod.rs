@@ -47,7 +47,7 @@ pub use memo::cycle_error;
 use moved::Moved;
 pub use place::{Place, places_in};
 pub use resource::ignoring_changes;
-pub use resource::{Resource, dynamic_parts, read_free_form};
+pub use resource::{Resource, dynamic_parts, read_body, read_free_form};
 pub use sources::child_module;
 pub use targets::missing_target;
 pub use unexpanded::refuse_unknown_instances;

@@ -13,7 +13,6 @@ mod interrupt;
 mod invocation;
 mod outcome;
 mod output;
-mod recursive;
 mod replay;
 mod schema;
 mod screen;

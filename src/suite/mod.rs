@@ -45,11 +45,7 @@ pub struct Suite {
 impl Suite {
     /// `inputs` are those of the main module, as read under `options`.
     pub fn open(inputs: Inputs, options: &Options) -> Result<Self, Errors> {
-        let directory = options.test_directory.as_deref().unwrap_or("tests");
-        let (files, cleaned) = (&inputs.configuration.files, join(".", directory));
-        if directory.starts_with('/') || cleaned.split('/').next() == Some("..") {
-            return Err(Diagnostic::error(Code::Usage, "the folder of tests must be inside the main module's").into());
-        }
+        let (files, cleaned) = (&inputs.configuration.files, directory(options)?);
         let own = automatic_values(files, &cleaned)?.into_iter().filter(|_| cleaned != ".").map(Given::File);
         let given: Vec<Given> = options.given.iter().cloned().chain(own).collect();
         let given = GivenValues::gather(files, &options.environment.0, &given, &inputs.configuration.root)?;
@@ -58,12 +54,7 @@ impl Suite {
 
     /// The path of every test file, in order. Fails if any of them, or any module that they test, cannot be loaded.
     pub fn paths(&self) -> Result<Vec<String>, Errors> {
-        let endings = [".tftest.hcl", ".tftest.json"];
-        let mut paths =
-            [listed(self.files(), ".", &endings, &[])?, listed(self.files(), &self.directory, &endings, &[])?].concat();
-        paths.sort();
-        paths.dedup();
-        let mut errors = Errors::default();
+        let (paths, mut errors) = (test_files(self.files(), &self.directory)?, Errors::default());
         errors.keep(self.stages.main());
         paths.iter().for_each(|path| drop(errors.keep(self.runner(path))));
         errors.or(paths)
@@ -161,4 +152,28 @@ fn listed(files: &Files, folder: &str, endings: &[&str], names: &[&str]) -> Resu
     }
     let is_wanted = |name: &str| names.contains(&name) || endings.iter().any(|ending| name.ends_with(ending));
     Ok(files.list(folder, is_wanted)?.iter().map(|name| join(folder, name)).collect())
+}
+
+/// Reads each test file as `terraform validate` does, without the modules that it tests.
+pub fn check_files(files: &Files, options: &Options) -> Result<(), Errors> {
+    let mut errors = Errors::default();
+    test_files(files, &directory(options)?)?.iter().for_each(|path| drop(errors.keep(TestFile::load(files, path))));
+    errors.or(())
+}
+
+fn directory(options: &Options) -> Result<String, Diagnostic> {
+    let written = options.test_directory.as_deref().unwrap_or("tests");
+    let cleaned = join(".", written);
+    if written.starts_with('/') || cleaned.split('/').next() == Some("..") {
+        return Err(Diagnostic::error(Code::Usage, "the folder of tests must be inside the main module's"));
+    }
+    Ok(cleaned)
+}
+
+fn test_files(files: &Files, directory: &str) -> Result<Vec<String>, Errors> {
+    let endings = [".tftest.hcl", ".tftest.json"];
+    let mut paths = [listed(files, ".", &endings, &[])?, listed(files, directory, &endings, &[])?].concat();
+    paths.sort();
+    paths.dedup();
+    Ok(paths)
 }

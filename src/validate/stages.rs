@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::graph::Graph;
 use super::providers::{self, Providers};
 use super::tree::Tree;
 use super::{cycles, forms, plan, unknowns};
@@ -35,7 +36,7 @@ pub fn verdict(given: &Evaluation, stage: Stage) -> Result<(), Errors> {
     if stage >= Stage::Validate {
         providers::check_passed_on(&providers, &mut errors);
         let used = providers.used(&mut errors);
-        cycles::check(&tree, &providers, &mut errors);
+        cycles::check(&Graph::new(&tree, &providers, stage == Stage::Plan), &mut errors);
         let mut found = Errors::default();
         unknowns::check(&evaluation, &tree, &mut found);
         used.iter().for_each(|id| _ = found.keep(unknowns::check_provider(&evaluation, &tree, &providers, *id)));

@@ -8,7 +8,6 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::{Found, TypeName, is_meant};
-use crate::config::Category;
 use crate::diagnostic::{Code, Diagnostic, Range, Source};
 use crate::objects::typed_json::range_of;
 use crate::value::Text;
@@ -24,6 +23,10 @@ struct RawFile<'a> {
 #[serde(default)]
 struct RawProvider<'a> {
     #[serde(borrow)]
+    provider: Option<&'a RawValue>,
+    #[serde(borrow)]
+    action_schemas: BTreeMap<Text, &'a RawValue>,
+    #[serde(borrow)]
     resource_schemas: BTreeMap<Text, &'a RawValue>,
     #[serde(borrow)]
     data_source_schemas: BTreeMap<Text, &'a RawValue>,
@@ -31,7 +34,7 @@ struct RawProvider<'a> {
     ephemeral_resource_schemas: BTreeMap<Text, &'a RawValue>,
 }
 
-pub type Types = BTreeMap<(Category, Text), Range>;
+pub type Types = BTreeMap<(&'static str, Text), Range>;
 
 pub struct Listing {
     pub source: Arc<Source>,
@@ -65,13 +68,14 @@ impl Listing {
     }
 
     /// If the provider that is meant lacks the type, another's serves: it may be the same under another name.
-    pub(super) fn find(&self, (provider, category, resource_type): &TypeName) -> Found {
+    pub(super) fn find(&self, (provider, kind, resource_type): &TypeName) -> Found {
         let meant = || self.providers.iter().filter(|(source, _)| is_meant(source, provider)).map(|(_, types)| types);
-        let key = (*category, resource_type.clone());
-        match (meant().chain(self.providers.values()).find_map(|types| types.get(&key)), meant().next()) {
+        let others = self.providers.values().filter(|_| *kind != "provider");
+        let key = (*kind, resource_type.clone());
+        match (meant().chain(others).find_map(|types| types.get(&key)), meant().next()) {
             (Some(range), _) => Found::Schema(self.source.span(*range).text().to_owned(), self.source.name.to_string()),
             (None, Some(types)) => {
-                Found::OtherTypes(types.keys().filter(|key| key.0 == *category).map(|key| key.1.to_string()).collect())
+                Found::OtherTypes(types.keys().filter(|key| key.0 == *kind).map(|key| key.1.to_string()).collect())
             }
             (None, None) => Found::Nothing,
         }
@@ -81,13 +85,15 @@ impl Listing {
 impl RawProvider<'_> {
     fn types(self, text: &str) -> Types {
         let kinds = [
-            (Category::Resource, self.resource_schemas),
-            (Category::Data, self.data_source_schemas),
-            (Category::Ephemeral, self.ephemeral_resource_schemas),
+            ("resource", self.resource_schemas),
+            ("data", self.data_source_schemas),
+            ("ephemeral", self.ephemeral_resource_schemas),
+            ("action", self.action_schemas),
+            ("provider", self.provider.map(|own| ("provider".into(), own)).into_iter().collect()),
         ];
-        let all = kinds.into_iter().flat_map(|(category, types)| {
-            types.into_iter().map(move |(name, raw)| ((category, name), range_of(raw, text)))
-        });
+        let all = kinds
+            .into_iter()
+            .flat_map(|(kind, types)| types.into_iter().map(move |(name, raw)| ((kind, name), range_of(raw, text))));
         all.collect()
     }
 }

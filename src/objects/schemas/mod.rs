@@ -16,12 +16,13 @@ use self::cache::Cache;
 use self::listing::Listing;
 use super::ProviderName;
 use super::schema::Schema;
-use crate::config::{Address, BUILT_IN_PROVIDER, Category, Files, Module, Repeatable};
-use crate::diagnostic::{Code, Diagnostic, Source, Warnings};
+use crate::config::{Address, BUILT_IN_PROVIDER, Files, Module, Repeatable};
+use crate::diagnostic::{Code, Diagnostic, Source, Span, Warnings};
 use crate::value::{Text, Value, json};
 
 /// The resource types that need no provider.
 const BUILT_IN: &str = r#"{"provider_schemas": {"terraform.io/builtin/terraform": {
+  "provider": {"block": {}},
   "resource_schemas": {"terraform_data": {"block": {"attributes": {
     "id": {"type": "string", "computed": true},
     "input": {"type": "dynamic", "optional": true},
@@ -34,8 +35,8 @@ const BUILT_IN: &str = r#"{"provider_schemas": {"terraform.io/builtin/terraform"
     "outputs": {"type": "dynamic", "computed": true},
     "workspace": {"type": "string", "optional": true}}}}}}}}"#;
 
-/// A provider's source, and a kind and type of block.
-type TypeName = (String, Category, Text);
+/// A provider's source, and a kind and type of block. The provider's own settings are `provider` twice.
+type TypeName = (String, &'static str, Text);
 
 /// Gives the schema for a block, by its provider's source.
 type Fallback = fn(&str, &Address) -> Option<Schema>;
@@ -80,13 +81,33 @@ impl Schemas {
     pub fn find(&self, resource: &Repeatable, module: &Module) -> Result<Option<Rc<Schema>>, Diagnostic> {
         let Address { category, resource_type, .. } = &resource.address;
         let provider = module.settings.provider_source(&ProviderName::of(resource).local_name);
-        let name = (provider, *category, resource_type.clone());
+        let fallback = |source: &str| self.fallback.get()(source, &resource.address);
+        self.find_type((provider, category.block_kind(), resource_type.clone()), &resource.span, fallback)
+    }
+
+    /// The schema of an `action` or a `provider` block, from the provider with this source.
+    pub fn find_other(
+        &self,
+        source: String,
+        kind: &'static str,
+        name: &str,
+        at: &Span,
+    ) -> Result<Option<Rc<Schema>>, Diagnostic> {
+        self.find_type((source, kind, name.into()), at, |_| None)
+    }
+
+    fn find_type(
+        &self,
+        name: TypeName,
+        at: &Span,
+        fallback: impl Fn(&str) -> Option<Schema>,
+    ) -> Result<Option<Rc<Schema>>, Diagnostic> {
         if let Some(schema) = self.decoded.borrow().get(&name) {
             return Ok(schema.clone());
         }
         let found = self.look_up(&name)?;
-        let schema = decode(found, &name).map_err(|error| error.or_at(resource.span.clone()))?;
-        let schema = schema.or_else(|| self.fallback.get()(&name.0, &resource.address)).map(Rc::new);
+        let schema = decode(found, &name).map_err(|error| error.or_at(at.clone()))?;
+        let schema = schema.or_else(|| fallback(&name.0)).map(Rc::new);
         self.decoded.borrow_mut().insert(name, schema.clone());
         Ok(schema)
     }
@@ -104,11 +125,13 @@ impl Schemas {
     }
 }
 
-fn decode(found: Found, (provider, category, resource_type): &TypeName) -> Result<Option<Schema>, Diagnostic> {
+fn decode(found: Found, (provider, kind, resource_type): &TypeName) -> Result<Option<Schema>, Diagnostic> {
     match found {
         Found::Nothing => Ok(None),
+        // A file may leave these out.
+        Found::OtherTypes(_) if *kind == "provider" => Ok(None),
         Found::OtherTypes(types) => {
-            let summary = format!("the provider {provider} has no {} type `{resource_type}`", category.block_kind());
+            let summary = format!("the provider {provider} has no {kind} type `{resource_type}`");
             let error = Diagnostic::error(Code::UnknownResourceType, summary);
             Err(error.suggest("", resource_type, types.iter().map(String::as_str)))
         }

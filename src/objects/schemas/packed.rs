@@ -23,8 +23,8 @@ pub struct Packed {
 
 pub fn pack(types: &Types, text: &str) -> String {
     let (mut index, mut schemas) = ("\n".to_owned(), String::new());
-    for ((category, name), range) in types.iter().filter(|((_, name), _)| is_identifier(name)) {
-        let (kind, schema) = (category.block_kind(), &text[range.start..range.end]);
+    for ((kind, name), range) in types.iter().filter(|((_, name), _)| is_identifier(name)) {
+        let schema = &text[range.start..range.end];
         let _ = writeln!(index, "{kind} {name} {} {} {}", schemas.len(), schema.len(), checksum(schema));
         schemas.push_str(schema);
     }
@@ -49,10 +49,10 @@ impl Packed {
         (host.metadata(&file.path).ok()?.length == end).then_some(file)
     }
 
-    pub(super) fn find(&self, host: &dyn Host, (_, category, resource_type): &TypeName) -> Option<Found> {
-        let (kind, line_start) = (category.block_kind(), format!("\n{} {resource_type} ", category.block_kind()));
+    pub(super) fn find(&self, host: &dyn Host, (_, kind, resource_type): &TypeName) -> Option<Found> {
+        let line_start = format!("\n{kind} {resource_type} ");
         let Some(at) = memchr::memmem::find(self.index.as_bytes(), line_start.as_bytes()) else {
-            let rests = self.index.lines().filter_map(|line| line.strip_prefix(kind)?.split(' ').nth(1));
+            let rests = self.index.lines().filter_map(|line| line.strip_prefix(*kind)?.split(' ').nth(1));
             return Some(Found::OtherTypes(rests.map(str::to_owned).collect()));
         };
         let line = self.index[at + line_start.len()..].lines().next()?;

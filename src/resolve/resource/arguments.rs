@@ -50,9 +50,19 @@ pub fn read(frame: &Frame, block: &Repeatable, schema: Option<&Schema>, name: &s
 pub fn read_free_form(frame: &Frame, block: &Block, layout: &Layout) -> Result<Value, Errors> {
     let mut body = block.body.clone();
     body.arguments.retain(|argument| layout.named_argument(&argument.name).is_none());
+    read_body(frame, &body, &block.header, None, &block.kind)
+}
+
+/// A body that no state keeps, such as a provider's or an action's. `name` is what errors call it.
+pub fn read_body(
+    frame: &Frame,
+    body: &Body,
+    header: &Span,
+    schema: Option<&Schema>,
+    name: &str,
+) -> Result<Value, Errors> {
     let mut reader = ArgumentReader { errors: Errors::default(), takes_ephemeral: true };
-    let value =
-        reader.object(Site { frame, body: &body, path: &block.kind, header: &block.header, is_outline: false }, None);
+    let value = reader.object(Site { frame, body, path: name, header, is_outline: false }, schema);
     reader.errors.or(value)
 }
 
@@ -255,6 +265,12 @@ impl ArgumentReader {
     ) -> Result<(), Errors> {
         let (frame, kind) = (site.frame, block.generated_kind());
         let (collection, content) = dynamic_parts(frame, block)?;
+        if let Some(labels) =
+            block.body.argument("labels").filter(|_| nested.is_some_and(|nested| nested.mode != Nesting::Map))
+        {
+            let error = Diagnostic::error(Code::UnexpectedArgument, format!("a `{kind}` block takes no `labels`"));
+            return Err(error.at(labels.name_span()).into());
+        }
         let iterator = block.body.formula("iterator").and_then(|formula| formula.expr.name()).unwrap_or(kind);
         let (collection, marks) = collection.unmark();
         let mut generate = |is_outline: bool, key: Value, value: Value, expanded: &mut Expanded| {

@@ -59,9 +59,10 @@ fn by_schema(resource: &Resource, key: &Key, configured: &Value, prior: Option<&
     let unchanged = prior.and_then(|prior| continued(&configured, prior, schema, surplus));
     let has_changes = unchanged.is_none();
     let object = unchanged.unwrap_or_else(|| unknown_where_filled(&configured, schema));
-    // A provider may work out any attribute but the id while it plans.
+    // A provider may fill in an optional argument while it plans. What is only computed waits for the object.
+    let is_only_computed = |name: &str| name == "id" || schema.fields.get(name).is_some_and(|field| !field.is_settable);
     let attributes = object.bare().entries().unwrap_or_default().iter().map(|(name, value)| {
-        (name.clone(), computed(resource, key, name, value.clone(), name == "id" && prior.is_none()))
+        (name.clone(), computed(resource, key, name, value.clone(), is_only_computed(name) && prior.is_none()))
     });
     Planned { object: Value::object(attributes).with_marks(&object.marks()), has_changes }
 }

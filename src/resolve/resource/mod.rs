@@ -16,7 +16,7 @@ mod triggers;
 
 use std::rc::Rc;
 
-pub use arguments::{dynamic_parts, read_free_form};
+pub use arguments::{dynamic_parts, read_body, read_free_form};
 pub use ignored::ignoring_changes;
 use site::ResourceSite;
 

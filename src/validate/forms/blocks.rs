@@ -6,7 +6,7 @@ use super::rules::Place;
 use crate::config::{Remarks, Variable, layouts};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::syntax::Block;
-use crate::validate::providers::names::{ProviderName, check_local_name};
+use crate::validate::providers::names::{check_local_name, name_of};
 use crate::validate::written::{Outcome, refuse};
 use crate::value::text::{is_identifier, quoted};
 
@@ -96,7 +96,7 @@ pub fn complete_alone(block: &Block, place: Place) -> Outcome {
 pub fn overrides(primary: &[Block], overrides: &[Block]) -> Outcome {
     let name = |block: &Block| match block.kind.as_str() {
         "action" => Some(format!("action.{}", block.labels.join("."))),
-        "provider" => ProviderName::of_block(block).filter(|name| name.alias.is_some()).map(|name| name.to_string()),
+        "provider" => name_of(block).filter(|name| name.alias.is_some()).map(|name| name.to_string()),
         _ => None,
     };
     let (declared, mut errors) = (primary.iter().filter_map(name).collect::<HashSet<_>>(), Errors::default());
@@ -107,4 +107,22 @@ pub fn overrides(primary: &[Block], overrides: &[Block]) -> Outcome {
         }
     }
     errors.or(())
+}
+
+/// At any depth.
+pub fn dynamic_blocks(block: &Block, _: Place) -> Outcome {
+    let mut waiting: Vec<&Block> = block.body.blocks.iter().collect();
+    while let Some(inner) = waiting.pop() {
+        waiting.extend(&inner.body.blocks);
+        if inner.kind != "dynamic" {
+            continue;
+        }
+        if let Some(iterator) = inner.body.formula("iterator").filter(|iterator| iterator.expr.name().is_none()) {
+            return refuse(iterator.span(), "`iterator` takes one bare name, with no quotes");
+        }
+        if let Some(second) = inner.body.blocks_of("content").nth(1) {
+            return refuse(second.header.clone(), "a `dynamic` block has only one `content` block");
+        }
+    }
+    Ok(())
 }

@@ -6,8 +6,8 @@ use crate::config::version::VersionConstraint;
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::eval::{Constant, evaluate};
 use crate::syntax::{Argument, Block, Formula};
-use crate::validate::providers::names::{ProviderName, check_local_name, is_source};
-use crate::validate::written::{Outcome, entries, formulas, items, refuse};
+use crate::validate::providers::names::{check_local_name, is_source, name_in};
+use crate::validate::written::{Outcome, entries, formulas, items, primary_blocks, refuse};
 use crate::value::text::quoted;
 use crate::value::{Text, Value};
 
@@ -27,6 +27,17 @@ pub fn constants(block: &Block, _: Place) -> Outcome {
     let (place, mut errors) = (format!("a `{}` block", block.kind), Errors::default());
     formulas(&block.body).for_each(|formula| _ = errors.keep(evaluate(formula, &Constant { place: &place })));
     errors.or(())
+}
+
+pub fn only_meta(block: &Block, place: Place) -> Outcome {
+    let mut all = primary_blocks(place.module, "terraform").flat_map(|outer| outer.body.blocks_of("provider_meta"));
+    match all.find(|other| other.labels == block.labels) {
+        Some(first) if first.header != block.header && !place.is_override => {
+            let error = Diagnostic::error(Code::Duplicate, "a provider can have only one `provider_meta` block");
+            Err(error.at(block.header.clone()).label(first.header.clone(), "the first is here").into())
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Only the root's backend is used, and of those only the last. Its settings may also come from `-backend-config`.
@@ -116,7 +127,7 @@ fn source(text: &str, at: Span) -> Result<bool, Errors> {
 fn aliases(name: &Text, formula: &Formula) -> Outcome {
     let is_own = |alias: &Formula| {
         alias.span().text().starts_with('"') == alias.source.name.ends_with(".json")
-            && ProviderName::written(alias).is_some_and(|alias| alias.local == *name)
+            && name_in(alias).is_some_and(|alias| alias.local_name == *name)
     };
     match items(formula).is_some_and(|aliases| aliases.iter().all(is_own)) {
         true => Ok(()),

@@ -42,7 +42,14 @@ static TERRAFORM: Rules = Rules {
         ("required_providers", Any, &Rules { whole: &[requirements::providers], ..Rules::NONE }),
         ("backend", Once, &FREE),
         ("cloud", Once, &FREE),
-        ("provider_meta", Any, &Rules { whole: &[blocks::provider_label, requirements::constants], ..Rules::NONE }),
+        (
+            "provider_meta",
+            Any,
+            &Rules {
+                whole: &[blocks::provider_label, requirements::constants, requirements::only_meta],
+                ..Rules::NONE
+            },
+        ),
         ("state_store", Never(EXPERIMENTAL), &FREE),
     ],
     whole: &[requirements::backend],
@@ -58,7 +65,7 @@ static PROVIDER: Rules = Rules {
         ("depends_on", Refused(RESERVED)),
     ],
     blocks: &[("lifecycle", Never(RESERVED), &FREE), ("locals", Never(RESERVED), &FREE), ("_", Once, &FREE)],
-    whole: &[blocks::provider_label],
+    whole: &[blocks::provider_label, blocks::dynamic_blocks],
 };
 
 static CONDITION: Rules = Rules { arguments: &[("condition", By(addresses::condition))], ..Rules::NONE };
@@ -94,6 +101,7 @@ static RESOURCE: Rules = Rules {
     ],
     whole: &[
         blocks::escapes,
+        blocks::dynamic_blocks,
         blocks::implied_provider,
         addresses::own_address_in_conditions,
         addresses::at_destruction,

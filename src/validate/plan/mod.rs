@@ -1,5 +1,6 @@
 //! Evaluates every instance of everything, as a plan does.
 
+mod actions;
 mod cautious;
 pub mod dropped;
 mod existing;
@@ -10,6 +11,7 @@ use std::rc::Rc;
 use cautious::Cautious;
 pub use moves::check_declared;
 
+use super::actions::Action;
 use super::outputs::check_root_output;
 use super::tree::in_written_order;
 use super::written::primary_blocks;
@@ -72,6 +74,9 @@ impl Planner<'_> {
             self.errors.keep(read_free_form(frame, provider, &layouts::PROVIDER));
         }
         primary_blocks(module, "check").for_each(|check| self.assertions(frame, check));
+        for action in Action::all(module, &mut Errors::default()) {
+            actions::check_action(frame, &action).unwrap_or_else(|errors| self.errors.add_new_places(errors));
+        }
         self.moved.check(self.evaluation, instance, &mut self.errors);
         if instance.path.is_root() {
             existing::check_existing(self.evaluation).unwrap_or_else(|errors| self.errors.add_new_places(errors));
@@ -88,6 +93,10 @@ impl Planner<'_> {
         match (self.evaluation.value(instance, address, declaration), declaration, &instance.caller) {
             (Ok(value), Declaration::Output(output), None) => {
                 self.errors.keep(check_root_output(address, output, &value));
+            }
+            (Ok(_), Declaration::Resource(block), _) => {
+                let outcome = actions::check_triggers(&Frame::new(self.evaluation, instance), block);
+                outcome.unwrap_or_else(|errors| self.errors.add_new_places(errors));
             }
             (Ok(_), ..) => {}
             (Err(errors), ..) => self.errors.add_new_places(errors),

@@ -1,4 +1,4 @@
-//! What a plan refuses of `moved`, `removed` and `import` blocks, whatever the state.
+//! What a plan refuses of `moved` and `removed` blocks, whatever the state.
 
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use crate::config::moves::{Move, Moves};
 use crate::config::{Declaration, FullAddress, Key};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::resolve::{Evaluation, Frame, Instance, expand};
-use crate::validate::forms::{import_target, removed_object};
+use crate::validate::forms::removed_object;
 use crate::validate::tree::{Destination, Node, Tree};
 use crate::validate::written::primary_blocks;
 
@@ -19,24 +19,15 @@ pub fn check_declared(tree: &Tree, errors: &mut Errors) {
         errors.keep(moves.apply(&[]));
     }
     let is_declared = |node: &Node, object: &FullAddress| match tree.follow(node, &object.module) {
-        Destination::Module(home) => Some(home.block(&object.address).is_some()),
-        Destination::Undeclared => Some(false),
-        Destination::NotInstalled => None,
+        Destination::Module(home) => home.block(&object.address).is_some(),
+        _ => false,
     };
     for node in tree.distinct() {
         for block in primary_blocks(&node.module, "removed") {
-            if let Some(object) = removed_object(block).filter(|object| is_declared(node, object) == Some(true)) {
+            if let Some(object) = removed_object(block).filter(|object| is_declared(node, object)) {
                 let error = Diagnostic::error(Code::Move, format!("{object} is removed, but is still declared"));
                 errors.add(error.at(block.header.clone()));
             }
-        }
-    }
-    for block in primary_blocks(&tree.nodes[0].module, "import") {
-        if let (Some(target), Some(to)) = (import_target(block), block.body.formula("to"))
-            && is_declared(&tree.nodes[0], &target) == Some(false)
-        {
-            let summary = format!("{} is imported, but not declared", target.module.qualify(&target.address));
-            errors.add(Diagnostic::error(Code::Undeclared, summary).at(to.span()));
         }
     }
 }

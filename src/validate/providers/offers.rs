@@ -1,6 +1,7 @@
 //! Which `provider` block serves each resource, through the modules that pass it on.
 
-use super::names::ProviderName;
+use super::names::{name_in, name_of};
+use crate::objects::ProviderName;
 use foldhash::HashMap;
 
 use crate::config::{Declaration, Module, override_body};
@@ -32,9 +33,7 @@ impl<'a> Providers<'a> {
     pub fn of(tree: &'a Tree) -> Self {
         let offer = |node: &Node| {
             let passed = node.caller.as_ref().and_then(|(_, call)| entries(call.meta.formula("providers")?));
-            let pair = |[inside, outside]: &[Formula; 2]| {
-                Some((ProviderName::written(inside)?, ProviderName::written(outside)?, outside.span()))
-            };
+            let pair = |[inside, outside]: &[Formula; 2]| Some((name_in(inside)?, name_in(outside)?, outside.span()));
             let passed = passed.iter().flatten().filter_map(pair).collect();
             Offer { blocks: merged_blocks(&node.module), passed, expected: expected_aliases(&node.module) }
         };
@@ -71,7 +70,7 @@ impl<'a> Providers<'a> {
 
     /// In full, so that two spellings of one source are equal.
     pub fn source(&self, node: usize, name: &ProviderName) -> String {
-        let source = self.tree.nodes[node].module.settings.provider_source(&name.local);
+        let source = self.tree.nodes[node].module.settings.provider_source(&name.local_name);
         let short = source.strip_prefix("registry.terraform.io/").unwrap_or(&source);
         if short.contains('/') { short.to_owned() } else { format!("hashicorp/{short}") }
     }
@@ -120,7 +119,7 @@ fn users(module: &Module) -> Vec<(ProviderName, Span)> {
         primary_blocks(module, "action").filter_map(|block| Some((block.labels.first()?, &block.body, &block.header)));
     let user = |(kind, meta, header): (&Text, &crate::syntax::Body, &Span)| {
         Some((
-            ProviderName::used_by(kind, meta)?,
+            meta.formula("provider").map_or(Some(ProviderName::used_by(kind, meta)), name_in)?,
             meta.formula("provider").map_or_else(|| header.clone(), Formula::span),
         ))
     };
@@ -130,7 +129,7 @@ fn users(module: &Module) -> Vec<(ProviderName, Span)> {
 fn merged_blocks(module: &Module) -> Vec<(ProviderName, Block)> {
     let (mut merged, mut positions) = (Vec::<(ProviderName, Block)>::new(), HashMap::default());
     for block in module.blocks.iter().filter(|block| block.kind == "provider") {
-        let Some(name) = ProviderName::of_block(block) else { continue };
+        let Some(name) = name_of(block) else { continue };
         let position = *positions.entry(name.clone()).or_insert(merged.len());
         match merged.get_mut(position) {
             // What an override cannot hold, a provider cannot either, and its form is checked.
@@ -149,5 +148,5 @@ fn expected_aliases(module: &Module) -> Vec<(ProviderName, Span)> {
         .flatten()
         .filter(|[key, _]| key.expr.literal().and_then(Value::as_str) == Some("configuration_aliases"));
     let aliases = lists.filter_map(|[_, list]| items(&list)).flatten();
-    aliases.filter_map(|alias| Some((ProviderName::written(&alias)?, alias.span()))).collect()
+    aliases.filter_map(|alias| Some((name_in(&alias)?, alias.span()))).collect()
 }

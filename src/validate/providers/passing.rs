@@ -1,9 +1,9 @@
 //! The rules for the providers that a call passes, and for those that the called module configures itself.
 
-use super::names::ProviderName;
 use super::offers::Providers;
 use crate::config::{Repeatable, Repetition};
 use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::objects::ProviderName;
 use crate::syntax::Block;
 use crate::validate::written::listed;
 use crate::value::Text;
@@ -80,7 +80,7 @@ fn is_late(call: &Repeatable) -> bool {
 fn can_pass(providers: &Providers, position: usize, name: &ProviderName) -> bool {
     let (node, source) = (&providers.tree.nodes[position], providers.source(position, name));
     let is_meant =
-        |local: &Text| providers.source(position, &ProviderName { local: local.clone(), alias: None }) == source;
+        |local: &Text| providers.source(position, &ProviderName { local_name: local.clone(), alias: None }) == source;
     let is_required = || node.module.settings.providers.keys().any(is_meant);
     providers.holds(position, name) || (node.caller.is_none() && name.alias.is_none() && is_required())
 }

@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::resolve::{Each, Frame};
 use crate::syntax::{AccessKind, Block, Formula};
 use crate::validate::forms::import_target;
-use crate::validate::providers::names::ProviderName;
+use crate::validate::providers::names::name_in;
 use crate::validate::tree::{Destination, Tree};
 use crate::validate::written::{Outcome, primary_blocks, refuse};
 use crate::value::convert::convert;
@@ -42,8 +42,7 @@ pub fn check(frame: &Frame, tree: &Tree, errors: &mut Errors) {
 fn check_fit(import: &Block, to: &Formula, target: &FullAddress, resource: &Repeatable) -> Outcome {
     let address = &target.address;
     if let Some(chosen) = import.body.formula("provider")
-        && (!target.module.is_root()
-            || resource.meta.formula("provider").and_then(ProviderName::written) != ProviderName::written(chosen))
+        && (!target.module.is_root() || resource.meta.formula("provider").and_then(name_in) != name_in(chosen))
     {
         let error = Diagnostic::error(Code::Provider, format!("this `provider` is not the one that {address} names"));
         return Err(error.at(chosen.span()).hint("leave it out: an import uses its resource's provider").into());

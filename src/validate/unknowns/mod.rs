@@ -1,5 +1,6 @@
 //! Evaluates each block once, with variables, resources and module outputs unknown.
 
+mod deprecations;
 mod imports;
 mod provisioners;
 mod remote_state;
@@ -7,20 +8,22 @@ mod resources;
 mod scoped;
 mod variables;
 
+use super::actions::Action;
 use super::outputs::check_root_output;
 use super::providers::{ProviderId, Providers};
 use super::tree::{Node, Tree, in_written_order};
 use super::written::{Outcome, primary_blocks};
-use crate::config::{Address, Category, Condition, Declaration, Output, Repeatable, Repetition, layouts};
-use crate::diagnostic::{Code, Diagnostic, Errors};
-use crate::resolve::{Each, Evaluation, Frame, expand, read_free_form};
-use crate::syntax::Block;
+use crate::config::{Address, Category, Condition, Declaration, Output, Repeatable, layouts};
+use crate::diagnostic::Errors;
+use crate::objects::ProviderName;
+use crate::resolve::{Each, Evaluation, Frame, expand, read_body};
 
 use resources::check_dependencies;
 pub use variables::check_constants;
 
 pub fn check(evaluation: &Evaluation, tree: &Tree, errors: &mut Errors) {
     tree.nodes.iter().for_each(|node| check_module(evaluation, node, errors));
+    tree.distinct().for_each(|node| deprecations::warn(tree, node, &evaluation.inputs.warnings));
     imports::check(&Frame::new(evaluation, &evaluation.root), tree, errors);
 }
 
@@ -59,14 +62,19 @@ fn check_one(evaluation: &Evaluation, node: &Node, address: &Address, declaratio
 pub fn check_provider(evaluation: &Evaluation, tree: &Tree, providers: &Providers, id: ProviderId) -> Outcome {
     let frame = Frame::new(evaluation, &tree.nodes[id.0].instance);
     let (name, block) = providers.block(id);
-    if frame.instance.module().settings.provider_source(&name.local) == crate::config::BUILT_IN_PROVIDER
-        && let Some(argument) =
-            block.body.arguments.iter().find(|found| layouts::PROVIDER.named_argument(&found.name).is_none())
-    {
-        let summary = format!("the built-in provider takes no `{}`", argument.name);
-        return Err(Diagnostic::error(Code::UnexpectedArgument, summary).at(argument.name_span()).into());
+    let mut settings = block.body.clone();
+    settings.arguments.retain(|argument| layouts::PROVIDER.named_argument(&argument.name).is_none());
+    for escape in settings.blocks.extract_if(.., |inner| inner.kind == "_").collect::<Vec<_>>() {
+        settings.arguments.extend(escape.body.arguments);
+        settings.blocks.extend(escape.body.blocks);
     }
-    read_free_form(&frame, block, &layouts::PROVIDER).map(drop)
+    // What an empty block lacks may come from elsewhere.
+    if settings.arguments.is_empty() && settings.blocks.is_empty() {
+        return Ok(());
+    }
+    let source = frame.instance.module().settings.provider_source(&name.local_name);
+    let schema = evaluation.inputs.schemas.find_other(source, "provider", "provider", &block.header)?;
+    read_body(&frame, &settings, &block.header, schema.as_deref(), &format!("provider.{name}")).map(drop)
 }
 
 fn check_output(frame: &Frame, address: &Address, declaration: &Declaration, output: &Output) -> Outcome {
@@ -99,18 +107,14 @@ fn check_other_blocks(frame: &Frame, node: &Node, errors: &mut Errors) {
             errors.keep(frame.resolve_references(&test).and(frame.resolve_references(&message)));
         }
     }
-    primary_blocks(&node.module, "action").for_each(|action| _ = errors.keep(check_action(frame, action)));
+    Action::all(&node.module, errors).iter().for_each(|action| _ = errors.keep(check_action(frame, action)));
     scoped::check(&node.module, errors);
 }
 
-fn check_action(frame: &Frame, action: &Block) -> Outcome {
-    let each = Each::unknown(&Repetition::of(&action.body)?);
-    let mut errors = Errors::default();
-    for formula in ["count", "for_each"].into_iter().filter_map(|name| action.body.formula(name)) {
-        errors.keep(frame.evaluate(formula));
-    }
-    for config in &action.body.blocks {
-        errors.keep(read_free_form(&frame.for_instance(&each), config, &layouts::NESTED));
-    }
-    errors.or(())
+fn check_action(frame: &Frame, Action { kind, block }: &Action) -> Outcome {
+    let (each, name) = (Each::unknown(&block.repetition), frame.instance.qualify(&block.address));
+    expand(frame, block)?;
+    let source = frame.instance.module().settings.provider_source(&ProviderName::used_by(kind, &block.meta).local_name);
+    let schema = frame.evaluation.inputs.schemas.find_other(source, "action", kind, &block.span)?;
+    read_body(&frame.for_instance(&each), &block.content, &block.span, schema.as_deref(), &name).map(drop)
 }

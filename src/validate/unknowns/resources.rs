@@ -1,11 +1,12 @@
 //! A resource block, read for any one of its instances.
 
 use super::{provisioners, remote_state};
-use crate::config::{Condition, Repeatable};
+use crate::config::{Condition, Module, Repeatable};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::resolve::{Each, Frame, Resource, check_attributes, expand, shapes};
 use crate::syntax::{Access, AccessKind, Body, Formula, Reference};
-use crate::validate::written::{Outcome, items, listed, primary_blocks};
+use crate::validate::actions::{invoked, named_by, triggers};
+use crate::validate::written::{Outcome, listed};
 use crate::value::{Text, Value};
 
 /// What is named must be declared, but need have no such instance or output.
@@ -36,7 +37,7 @@ pub fn check(frame: &Frame, block: &Repeatable) -> Outcome {
             }
         }
         check_ignored(&resource, lifecycle, &mut errors);
-        check_actions(frame, lifecycle, &mut errors);
+        check_actions(&frame.instance.module(), block, &mut errors);
     }
     provisioners::check(&with_self, &block.meta, &mut errors);
     errors.or(())
@@ -52,16 +53,12 @@ fn check_ignored(resource: &Resource, lifecycle: &Body, errors: &mut Errors) {
     }
 }
 
-fn check_actions(frame: &Frame, lifecycle: &Body, errors: &mut Errors) {
-    let module = frame.instance.module();
-    let lists = lifecycle.blocks_of("action_trigger").filter_map(|trigger| items(trigger.body.formula("actions")?));
-    for action in lists.flatten() {
-        for found in action.expr.references().into_iter().filter(|found| found.root == "action") {
-            let (Some(kind), Some(name)) = (found.part(0), found.part(1)) else { continue };
-            if !primary_blocks(&module, "action").any(|block| block.labels.iter().eq([kind, name])) {
-                let error = Diagnostic::error(Code::Undeclared, format!("action.{kind}.{name} is not declared"));
-                errors.add(error.at(action.span()));
-            }
+fn check_actions(module: &Module, block: &Repeatable, errors: &mut Errors) {
+    for action in triggers(block).flat_map(invoked) {
+        let mut named = action.expr.references().into_iter().filter(|found| found.root == "action");
+        if let Some(found) = named.find(|found| named_by(module, *found).is_none()) {
+            let at = action.source.span(found.range(2));
+            errors.add(Diagnostic::error(Code::Undeclared, format!("{} is not declared", at.text())).at(at));
         }
     }
 }

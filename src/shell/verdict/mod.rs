@@ -1,14 +1,18 @@
 //! `tfsh validate` and `tfsh check`.
 
+mod recursive;
+mod report;
+
+use report::{Extent, Report};
+
 use super::batch::Batch;
 use super::flags::{Flags, usage};
 use super::outcome::{Outcome, Status};
 use super::output::Output;
-use super::recursive;
 use super::start::open_session;
 use crate::diagnostic::Source;
 use crate::folder::Folder;
-use crate::validate::{Report, Stage};
+use crate::validate::Stage;
 
 pub fn validate(flags: &Flags, output: &mut Output) -> Outcome {
     judge(flags, Stage::Validate, output)
@@ -37,9 +41,10 @@ pub fn check(flags: &Flags, output: &mut Output) -> Outcome {
 }
 
 fn judge(flags: &Flags, stage: Stage, output: &mut Output) -> Outcome {
+    let extent = Extent { stage, reads_tests: !flags.no_tests };
     let report = match Folder::find(flags.options()?) {
-        Ok(folder) if flags.recursive => recursive::judge(&folder, stage),
-        Ok(folder) => Report::of(&folder, stage, &mut None),
+        Ok(folder) if flags.recursive => recursive::judge(&folder, extent),
+        Ok(folder) => Report::of(&folder, extent, &mut None),
         Err(error) => Report::of_errors(error),
     };
     write(&report, flags, output)

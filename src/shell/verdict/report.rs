@@ -4,14 +4,22 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::stages::{Stage, verdict};
 use crate::config::Files;
 use crate::diagnostic::{Code, Diagnostic, Errors, JsonDiagnostic};
 use crate::folder::Folder;
 use crate::objects::Schemas;
 use crate::resolve::Evaluation;
+use crate::suite::check_files;
+use crate::validate::{Stage, verdict};
 
 const TERRAGRUNT_FILES: [&str; 3] = ["terragrunt.hcl", "terragrunt.hcl.json", "terragrunt.stack.hcl"];
+
+/// How much of a folder is judged.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub stage: Stage,
+    pub reads_tests: bool,
+}
 
 #[derive(Default)]
 pub struct Report {
@@ -31,17 +39,25 @@ struct JsonReport<'a> {
 
 impl Report {
     /// `schemas` holds those that have been read for another folder under the same options, or else gets this one's.
-    pub fn of(folder: &Folder, stage: Stage, schemas: &mut Option<Rc<Schemas>>) -> Self {
+    pub fn of(folder: &Folder, extent: Extent, schemas: &mut Option<Rc<Schemas>>) -> Self {
         let mut report = Self::default();
         folder.limits.run(|| match folder.read() {
             Ok(mut inputs) => {
-                inputs.schemas = schemas.get_or_insert(inputs.schemas).clone();
+                // Those from the cache go by each folder's own lock file.
+                if folder.options.schema.is_some() {
+                    inputs.schemas = schemas.get_or_insert(inputs.schemas).clone();
+                }
                 let root = inputs.configuration.root.clone();
-                report.judge(&Evaluation::new(inputs, root), stage);
+                report.judge(&Evaluation::new(inputs, root), extent.stage);
+                if extent.reads_tests {
+                    report.errors.extend(check_files(&folder.files, &folder.options).err().unwrap_or_default().0);
+                }
             }
             Err(errors) => report.errors = errors.0,
         });
         report.warnings.splice(..0, folder.warnings.take());
+        // The console only warns of what Terraform alone refuses.
+        report.warnings.retain(|warning| !warning.is(Code::NotTerraform));
         report
     }
 

@@ -5,19 +5,19 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use foldhash::HashSet;
 
+use super::report::{Extent, Report};
 use crate::config::{is_configuration, join};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::folder::Folder;
 use crate::host::with_slashes;
 use crate::options::Options;
-use crate::validate::{Report, Stage};
 
-pub fn judge(top: &Folder, stage: Stage) -> Report {
+pub fn judge(top: &Folder, extent: Extent) -> Report {
     let (base, mut options) = (&top.files.base, top.options.clone());
     let mut unreadable = Errors::default();
     let names = folders_below(top, &mut unreadable);
     if names.is_empty() && unreadable.0.is_empty() {
-        return Report::of(top, stage, &mut None);
+        return Report::of(top, extent, &mut None);
     }
     options.named_files().for_each(|name| *name = with_slashes(&base.join(&*name)));
     let next = AtomicUsize::new(0);
@@ -27,7 +27,7 @@ pub fn judge(top: &Folder, stage: Stage) -> Report {
             let report = match Folder::find(Options { folder: Some(base.join(name)), ..options.clone() }) {
                 Ok(folder) => {
                     folder.files.shown_in.get_or_init(|| name.clone());
-                    Report::of(&folder, stage, &mut schemas)
+                    Report::of(&folder, extent, &mut schemas)
                 }
                 Err(error) => Report::of_errors(error),
             };
