@@ -3,11 +3,13 @@
 //! `ONLY=text` keeps the cases whose id contains the text, and `EXCEPT=a b` drops those whose id starts with a
 //! word. `TFSH=path` runs another build of the program.
 
+mod pins;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
 
 use base64::prelude::*;
 use serde::Deserialize;
@@ -32,13 +34,14 @@ struct Case {
     env: BTreeMap<String, String>,
     output: Option<String>,
     error: bool,
+    code: Option<String>,
     mentions: Vec<String>,
     hides: Vec<String>,
     runs: Option<BTreeMap<String, String>>,
 }
 
 impl Case {
-    fn fault(&self, command: &[&str]) -> Option<String> {
+    fn run(&self, command: &[&str]) -> Output {
         let (folder, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         for (name, content) in &self.files {
             let path = folder.path().join(name);
@@ -57,16 +60,21 @@ impl Case {
         let mut input = tempfile::tempfile().unwrap();
         writeln!(input, "{}", self.input).unwrap();
         std::io::Seek::rewind(&mut input).unwrap();
-        let run = Command::new(std::env::var_os("TFSH").unwrap_or(env!("CARGO_BIN_EXE_tfsh").into()))
+        Command::new(std::env::var_os("TFSH").unwrap_or(env!("CARGO_BIN_EXE_tfsh").into()))
             .args(command)
             .args(&self.args)
             .current_dir(folder.path())
             .env_clear()
             .env("HOME", home.path())
+            .envs(self.code.as_ref().map(|_| ("TFSH_ERROR_CODES", "1")))
             .envs(&self.env)
             .stdin(Stdio::from(input))
             .output()
-            .unwrap();
+            .unwrap()
+    }
+
+    fn fault(&self, command: &[&str]) -> Option<String> {
+        let run = self.run(command);
         let (stdout, stderr) = (String::from_utf8_lossy(&run.stdout), String::from_utf8_lossy(&run.stderr));
         let [printed, said] = [&stdout, &stderr].map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
         assert!(self.error || self.output.is_some() || self.status.is_some(), "{} expects nothing", self.id);
@@ -74,11 +82,13 @@ impl Case {
             && self.runs.as_ref().is_none_or(|runs| *runs == verdicts(&stdout))
             && self.prints.iter().all(|text| printed.contains(text))
             && self.output.as_ref().is_none_or(|output| *output == stdout)
+            && self.code.as_deref().is_none_or(|code| pins::first_code(&stderr) == Some(code))
             && !(self.error && said.is_empty())
             && self.mentions.iter().all(|text| said.contains(text))
             && !self.hides.iter().any(|text| stdout.contains(text) || stderr.contains(text));
         let Self { id, input, output, mentions, prints, hides, .. } = self;
         let wanted = format!("want {output:?}, printing {prints:?}, mentioning {mentions:?} and hiding {hides:?}");
+        let wanted = self.code.iter().fold(wanted, |wanted, code| format!("{wanted}, with the code {code}"));
         let wanted = self.runs.iter().fold(wanted, |_, runs| format!("want {runs:?}\n  got {:?}", verdicts(&stdout)));
         (!passes).then(|| format!("{id}: {input}\n  {wanted}\n  got {stdout:?}, {}\n{stderr}", run.status))
     }
@@ -94,13 +104,19 @@ fn verdicts(lines: &str) -> BTreeMap<String, String> {
     .collect()
 }
 
+fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder)).unwrap();
+    entries.map(|entry| entry.unwrap().path())
+}
+
+fn cases_in(folder: &str) -> Vec<Case> {
+    let read = |text: String| text.lines().map(|line| serde_json::from_str(line).expect(line)).collect::<Vec<_>>();
+    files_in(folder).flat_map(|path| read(fs::read_to_string(path).unwrap())).collect()
+}
+
 fn run_folder(name: &str, command: &[&str]) {
     let [only, except] = ["ONLY", "EXCEPT"].map(|name| std::env::var(name).unwrap_or_default());
-    let mut cases: Vec<Case> = Vec::new();
-    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)).unwrap() {
-        let text = fs::read_to_string(file.unwrap().path()).unwrap();
-        cases.extend(text.lines().map(|line| serde_json::from_str::<Case>(line).expect(line)));
-    }
+    let mut cases = cases_in(name);
     assert!(!cases.is_empty());
     cases.retain(|case| case.id.contains(&only) && !except.split_whitespace().any(|start| case.id.starts_with(start)));
     let share = cases.len() / std::thread::available_parallelism().map_or(1, usize::from) + 1;
