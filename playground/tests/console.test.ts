@@ -66,6 +66,6 @@ scenario(":scope shows at the prompt, and :save adds a file", async (tab) => {
   await tab.sees(".value", "worker-01");
   await tab.open({}, { entries: ["local.kept = 6 * 7"] });
   await tab.enter(":save kept.tf");
-  await tab.sees("#path", "kept.tf");
+  await tab.edits("kept.tf");
   await tab.sees(".value", "42");
 });

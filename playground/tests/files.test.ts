@@ -61,13 +61,13 @@ scenario("files are added in subfolders, renamed, deleted and brought back", asy
   await tab.name("main.tf/x");
   await tab.sees("dialog", "cannot share a name");
   await tab.name("app/x.tf");
-  await tab.sees("#path", "app/x.tf");
+  await tab.edits("app/x.tf");
   await tab.rewrite('variable "size" {}\noutput "twice" { value = var.size * 2 }\n');
   await tab.sees(".value", "8");
   await tab.sees("#instance", "module.app");
   await tab.click("Rename this file");
   await tab.name("app/main.tf");
-  await tab.sees("#path", "app/main.tf");
+  await tab.edits("app/main.tf");
   assert.equal(await tab.answer("module.app.twice"), "8");
   await tab.click("Delete this file");
   assert.match(await tab.answer("module.app.twice"), /^error/);
@@ -93,7 +93,7 @@ scenario("a dropped folder becomes new work, and a dropped file joins it", async
   assert.match(readFileSync(await download.path(), "utf8"), /^\r\nvariable.*\r\nmodule.*\r\n$/);
 
   await drop(tab, join(onDisk("more", { "big.tfvars": "size = 9" }), "big.tfvars"));
-  await tab.sees("#path", "big.tfvars");
+  await tab.edits("big.tfvars");
   assert.equal(await tab.answer("var.size"), "9");
   await tab.page.getByLabel("Use as -var-file", { exact: true }).click();
   assert.equal(await tab.answer("var.size"), "1");

@@ -27,6 +27,12 @@ test("places count UTF-16 units, from the top folder", () => {
   assert.deepEqual(language.colour('"😀" + 1').at(-1), ["constant", 7, 8]);
 });
 
+test("the root module's folder is the working folder, and nothing is above the files", () => {
+  open({ "app/main.tf": "", "top.txt": "" }, "app");
+  const text = 'jsonencode([path.cwd, fileexists("../top.txt"), fileexists("../../top.txt")])';
+  assert.equal(JSON.parse(library.call("run", { text }).answers[0]?.text ?? ""), '["/playground/app",true,false]');
+});
+
 test("no value or question gives a secret away", () => {
   open({
     "main.tf": `variable "key" {\n sensitive = true\n default = "opensesame"\n}

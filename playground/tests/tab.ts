@@ -41,6 +41,11 @@ export class Tab {
     await this.page.locator(selector, { hasText }).first().waitFor();
   }
 
+  /** Waits until the file is in the editor. */
+  edits(path: string): Promise<void> {
+    return this.sees(`.file[aria-current="true"][title="${path}"]`);
+  }
+
   async click(name: string | RegExp, within: Page | Locator = this.page): Promise<void> {
     await within.getByRole("button", { name, exact: true }).last().click();
   }

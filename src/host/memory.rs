@@ -14,6 +14,7 @@ pub struct Memory {
     clock: fn() -> i64,
     random: fn(&mut [u8]) -> io::Result<()>,
     bounds: Bounds,
+    pub working_folder: PathBuf,
     /// What `~` stands for.
     pub home: Option<PathBuf>,
 }
@@ -34,7 +35,14 @@ impl Memory {
     /// An empty root folder. Memory has no time or randomness of its own, so they are lent to it.
     pub fn new(clock: fn() -> i64, random: fn(&mut [u8]) -> io::Result<()>, bounds: Bounds) -> Self {
         let entries = BTreeMap::from([(PathBuf::from("/"), Entry { bytes: None, version: 0 })]);
-        Self { tree: Mutex::new(Tree { entries, changes: 0 }), clock, random, bounds, home: None }
+        Self {
+            tree: Mutex::new(Tree { entries, changes: 0 }),
+            clock,
+            random,
+            bounds,
+            working_folder: PathBuf::from("/"),
+            home: None,
+        }
     }
 
     /// Writes a file, and makes the folders that lead to it.
@@ -137,7 +145,7 @@ impl Host for Memory {
     }
 
     fn working_folder(&self) -> io::Result<PathBuf> {
-        Ok(PathBuf::from("/"))
+        Ok(self.working_folder.clone())
     }
 
     fn home_folder(&self) -> Option<PathBuf> {

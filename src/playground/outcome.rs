@@ -9,7 +9,7 @@ use super::problem::{Problem, problems};
 use crate::diagnostic::Source;
 use crate::resolve::Mode;
 use crate::session::{self, Console, Request, Session};
-use crate::syntax::{Entry, parse_entry, parse_expression};
+use crate::syntax::{Entry, parse_entry};
 use crate::value::{Value, shortened};
 
 /// A page that was given more of an answer would stall.
@@ -50,12 +50,12 @@ pub fn run(session: &mut Session, text: &str, root: &Path) -> Outcome {
     let is_expression = is_expression(session, &entry);
     let reply = session.run_entry(&entry);
     let has_value = is_expression && reply.errors().is_empty();
-    let find_type = |console: &mut Console| Ok(shown_type(&console.evaluate(&parse_expression(&entry.whole())?)?));
+    let find_type = |console: &mut Console| Ok(console.last.bindings().first().map(|(_, value)| shown_type(value)));
     Outcome {
         warnings: problems(reply.warnings(), root),
         errors: problems(reply.errors(), root),
         is_expression,
-        r#type: has_value.then(|| session.limited(find_type).ok()).flatten(),
+        r#type: has_value.then(|| session.limited(find_type).ok()?).flatten(),
         may_hold_secret: session.may_hold_secret(&entry),
         quits: reply.request == Some(Request::Quit),
         created: Vec::new(),

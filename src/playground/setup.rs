@@ -42,8 +42,10 @@ struct File {
 impl Setup {
     pub fn install(self, Machine { clock, random, bounds }: Machine) -> Result<(Arc<Memory>, Options), String> {
         let mut memory = Memory::new(clock, random, bounds);
-        memory.home = self.home.map(PathBuf::from);
-        let (memory, top) = (Arc::new(memory), Path::new(TOP));
+        let top = Path::new(TOP);
+        (memory.working_folder, memory.home) =
+            (top.join(&self.root).components().collect(), self.home.map(PathBuf::from));
+        let memory = Arc::new(memory);
         memory.make_folder(top);
         for File { path, text, base64 } in self.files {
             let bytes = match base64 {
@@ -52,7 +54,7 @@ impl Setup {
             };
             memory.write(&top.join(path), &bytes);
         }
-        let options = Options { host: memory.clone(), shortens_listings: true, ..Options::new(top.join(self.root)) };
+        let options = Options { host: memory.clone(), shortens_listings: true, ..Options::new(&memory.working_folder) };
         let options = self.environment.into_iter().fold(options, |options, (name, value)| options.env(name, value));
         Ok((memory, self.flags.into_iter().try_fold(options, with_flag)?))
     }
@@ -65,6 +67,7 @@ fn with_flag(options: Options, (flag, value): (String, String)) -> Result<Option
         "state" => options.state(value),
         "mock" => options.mock(value),
         "plan-file" => options.plan_file(value),
+        "module" if let Some((source, folder)) = value.rsplit_once('=') => options.module(source, folder),
         "schema" => options.schema(value),
         "plan" => options.plan(true),
         _ => return Err(format!("the playground cannot use this -{flag}")),

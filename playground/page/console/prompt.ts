@@ -2,8 +2,7 @@
 
 import { closeCompletion, completionStatus, selectedCompletionIndex } from "@codemirror/autocomplete";
 import { insertNewline, insertNewlineAndIndent } from "@codemirror/commands";
-import { indentOnInput } from "@codemirror/language";
-import { EditorState, type Extension, Prec } from "@codemirror/state";
+import { type Extension, Prec } from "@codemirror/state";
 import { EditorView, keymap, tooltips } from "@codemirror/view";
 import { basics } from "../editor/basics.ts";
 import { colouring } from "../editor/colour.ts";
@@ -44,7 +43,6 @@ export function newPrompt(language: Language, engine: Engine, options: PromptOpt
     options.extensions,
     basics(options.label),
     colouring(language),
-    [EditorState.languageData.of(() => [{ indentOnInput: /^\s*[\])}]$/ }]), indentOnInput()],
     tooltips({ position: "fixed" }),
     EditorView.contentAttributes.of({ enterkeyhint: "go" }),
   ];

@@ -8,7 +8,6 @@ import type { Stretch } from "../engine/protocol.ts";
 const MOST_UNFOLDED = 24;
 const ROWS_AT_A_TIME = 100;
 const LONGEST_ROW = 4000;
-const DEEPEST_INDENT = 30;
 
 interface Row {
   text: string;
@@ -75,9 +74,9 @@ export function lines(text: string): HTMLElement {
   return parent;
 }
 
-/** The lines that draw a tree count as indentation. */
+/** A line that wraps goes on after its indentation, the lines that draw a tree, or a table's first columns. */
 function indented<Made extends HTMLElement>(row: Made, text: string): Made {
-  const indent = Math.min(Math.max(text.search(/[^\s│├└─]/), 0), DEEPEST_INDENT);
+  const indent = /^.{0,28}(?: {2}|[│├└─] )(?=\S)/.exec(text)?.[0].length ?? 0;
   row.style.setProperty("--indent", `${indent}ch`);
   return row;
 }
@@ -93,6 +92,7 @@ function line({ text, stretches, start }: Row): HTMLElement {
 function fold(row: Row, levels: number): HTMLElement {
   const summary = element("summary", { className: "row" }, ...painted(row.text, row.stretches, row.start));
   summary.dataset.folded = ` ⋯ ${row.children.length} ${row.closer?.text.trim() ?? ""}`;
+  summary.style.setProperty("--marker", `${row.text.search(/\S/)}ch`);
   const details = element("details", { open: levels > 0 }, indented(summary, row.text));
   const unfold = (): void => {
     if (!details.open || details.children.length > 1) return;

@@ -2,7 +2,6 @@
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { indentWithTab } from "@codemirror/commands";
-import { indentOnInput } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
@@ -18,7 +17,7 @@ import { colouring } from "./colour.ts";
 import { completion } from "./completion.ts";
 import { showValues, values } from "./values.ts";
 
-const SYNTAX = EditorState.languageData.of(() => [{ commentTokens: { line: "#" }, indentOnInput: /^\s*[\])}]$/ }]);
+const SYNTAX = EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]);
 
 export class Editor {
   readonly #view: EditorView;
@@ -35,7 +34,7 @@ export class Editor {
       values(choose),
       colouring(language),
       completion(language, desk.engine, true),
-      [SYNTAX, closeBrackets(), indentOnInput()],
+      [SYNTAX, closeBrackets()],
       keymap.of(closeBracketsKeymap),
     ];
     desk.opened.listen(() => {

@@ -10,29 +10,39 @@ import type { WorkFile } from "../work/work.ts";
 const MOST_UNFOLDED = 24;
 
 export function renderFileList(parent: HTMLElement, folder: Folder, problems: Problem[]): void {
-  const shown = [...parent.querySelectorAll("details")];
-  const wasOpen = new Map(shown.map((details) => [details.title, details.open]));
-  const focused = parent.contains(document.activeElement) && (document.activeElement as HTMLElement).title;
+  const wasOpen = new Map([...parent.querySelectorAll("details")].map((details) => [details.title, details.open]));
+  const titleOf = (control: Element | null): string | undefined => control?.closest<HTMLElement>("[title]")?.title;
+  const focused = parent.contains(document.activeElement) && titleOf(document.activeElement);
+  const wasCurrent = titleOf(parent.querySelector('[aria-current="true"]'));
+  const faulty = problems.flatMap(({ place, severity }) => (place && severity === "error" ? [place.path] : []));
 
+  const count = (errors: number): HTMLElement | false =>
+    errors > 0 && element("span", { className: "count", role: "img", ariaLabel: plural(errors, "error") }, `${errors}`);
   const item = ({ path, use }: WorkFile): HTMLElement => {
-    const errors = problems.filter(({ place, severity }) => place?.path === path && severity === "error").length;
     const onclick = (): void => folder.select(path);
     return element(
       "button",
       { type: "button", className: "file", title: path, ariaCurrent: String(path === folder.open), onclick },
       element("span", { className: "name" }, nameOf(path)),
       use && element("span", { className: "in-use", role: "img", ariaLabel: `in use as -${use}` }),
-      errors > 0 &&
-        element("span", { className: "count", role: "img", ariaLabel: plural(errors, "error") }, `${errors}`),
+      count(faulty.filter((other) => other === path).length),
     );
   };
-  const group = (name: string): HTMLElement[] => {
-    const items = folder.files.filter(({ path }) => folderOf(path) === name).map(item);
-    if (name === "") return items;
-    const open = name === folderOf(folder.open) || (wasOpen.get(name) ?? folder.files.length <= MOST_UNFOLDED);
-    const label = element("span", { className: "name" }, name === folder.root ? `${name} (root)` : name);
-    return [element("details", { open, title: name }, element("summary", {}, icon("chevron"), label), ...items)];
+  /** `files` are all those at or below `path`. */
+  const content = (path: string, files: WorkFile[]): HTMLElement[] => {
+    const below = (file: WorkFile): string => file.path.slice(0, file.path.indexOf("/", path.length + 1));
+    const groups = Map.groupBy(files, (file) => (folderOf(file.path) === path ? undefined : below(file)));
+    return [...groups].flatMap(([inner, members]) => (inner ? group(inner, members) : members.map(item)));
   };
-  fill(parent, ...[...new Set(folder.paths().map(folderOf))].flatMap(group));
-  if (focused) [...parent.querySelectorAll("button")].find(({ title }) => title === focused)?.focus();
+  const group = (path: string, files: WorkFile[]): HTMLElement => {
+    const isInside = (other: string): boolean => other.startsWith(`${path}/`);
+    const isRevealed = folder.open !== wasCurrent && isInside(folder.open);
+    const open = isRevealed || (wasOpen.get(path) ?? folder.files.length <= MOST_UNFOLDED);
+    const name = element("span", { className: "name" }, nameOf(path), path === folder.root && " (root)");
+    const summary = element("summary", {}, icon("chevron"), name, count(faulty.filter(isInside).length));
+    return element("details", { open, title: path }, summary, element("div", {}, ...content(path, files)));
+  };
+  fill(parent, ...content("", folder.files));
+  [...parent.querySelectorAll<HTMLElement>("button, summary")].find((made) => titleOf(made) === focused)?.focus();
+  if (folder.open !== wasCurrent) parent.querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest" });
 }

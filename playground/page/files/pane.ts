@@ -22,6 +22,7 @@ import {
 import { renderFileList } from "./list.ts";
 
 const MOST_LISTED = 50;
+const MOST_TABS = 3;
 
 export class FilesPane {
   readonly #folder: Folder;
@@ -72,6 +73,7 @@ export class FilesPane {
   #render(): void {
     renderFileList(byId("file-list"), this.#folder, this.#problems);
     byId("files").classList.toggle("empty", this.#folder.files.length === 0);
+    byId("files").classList.toggle("many", this.#folder.files.length > MOST_TABS);
     byId("path").textContent = this.#folder.open;
     const hadFocus = byId("file-use").contains(document.activeElement);
     fill(byId("file-use"), this.#useControl());
