@@ -9,8 +9,8 @@ use crate::config::FullAddress;
 use crate::diagnostic::Errors;
 
 pub enum Change {
-    Added(FullAddress),
-    Removed(FullAddress),
+    Added(Lone),
+    Removed(Lone),
     Changed(FullAddress, Difference),
     /// A `moved` block, or a `count` that comes or goes, takes the instance along.
     Moved {
@@ -19,6 +19,19 @@ pub enum Change {
     },
     /// A `moved` block would join an instance that goes to one that comes.
     Alike(Rename),
+}
+
+/// An instance that only one side has.
+pub struct Lone {
+    pub address: FullAddress,
+    /// It stands for a block whose instances are unknown.
+    pub is_any_instance: bool,
+}
+
+impl Lone {
+    fn of(item: &Item) -> Self {
+        Self { address: item.address.clone(), is_any_instance: item.is_any_instance }
+    }
 }
 
 impl Change {
@@ -38,14 +51,12 @@ pub fn changes([old, new]: &[Survey; 2], share_files: bool) -> Result<Vec<Change
     }
     let mut changes = Vec::new();
     for (address, pair) in &pairs {
-        let from = pair[0]
-            .filter(|old| old.address != *address && matches!(old.role, Role::Resource { .. } | Role::Call { .. }));
-        changes.extend(
-            from.filter(|old| !is_transparent(old))
-                .map(|old| Change::Moved { from: old.address.clone(), to: address.clone() }),
-        );
         match *pair {
             [Some(old), Some(new)] => {
+                let is_instance = matches!(old.role, Role::Resource { .. } | Role::Call { .. }) && !is_transparent(old);
+                if is_instance && old.address != *address {
+                    changes.push(Change::Moved { from: old.address.clone(), to: address.clone() });
+                }
                 let is_exact = matches!(new.role, Role::Output | Role::Resource { has_schema: true });
                 let rigour = if is_exact { Rigour::Exact } else { Rigour::Converted };
                 let found = differences(&mut identities, address.to_string(), [&old.value, &new.value], rigour);
@@ -57,8 +68,8 @@ pub fn changes([old, new]: &[Survey; 2], share_files: bool) -> Result<Vec<Change
                 let place = Place { path: address.to_string(), within: None };
                 changes.push(Change::Changed(address.clone(), Difference { place, old, new, nature: Nature::Value }));
             }
-            [Some(_), None] => changes.push(Change::Removed(address.clone())),
-            [None, _] => changes.push(Change::Added(address.clone())),
+            [Some(old), None] => changes.push(Change::Removed(Lone::of(old))),
+            [None, new] => changes.extend(new.map(Lone::of).map(Change::Added)),
         }
     }
     changes.extend(renames::likely(&pairs, &mut identities).into_iter().map(Change::Alike));

@@ -3,12 +3,13 @@
 use similar::{ChangeTag, TextDiff};
 use unicode_width::UnicodeWidthStr;
 
-use super::changes::Change;
+use super::changes::{Change, Lone};
 use super::differences::{Difference, Nature, Place};
-use super::leaves::for_each_leaf;
+use super::leaves::{push_index, push_key};
 use super::notation::{as_text, written, written_in_full};
 use super::renames::Rename;
 use super::sources::{MOST_SOURCES, Sources};
+use crate::limits;
 use crate::value::Value;
 
 /// What does not fit goes on lines of its own. Nothing is cut, and a pipe gets what a terminal does.
@@ -34,9 +35,13 @@ pub fn dump_line(path: &str, leaf: &Value, sources: &mut Sources) -> String {
 
 pub fn change_lines(change: &Change) -> Vec<Line> {
     let remark = |text: String| Line { sign: ' ', text };
+    let instance = |sign: char, Lone { address, is_any_instance }: &Lone| match is_any_instance {
+        true => beside(sign, &address.to_string(), "   ", "(its instances are unknown)"),
+        false => vec![signed(sign, 0, &address.to_string())],
+    };
     match change {
-        Change::Added(address) => vec![signed('+', 0, &address.to_string())],
-        Change::Removed(address) => vec![signed('-', 0, &address.to_string())],
+        Change::Added(added) => instance('+', added),
+        Change::Removed(removed) => instance('-', removed),
         Change::Moved { from, to } => beside('>', &from.to_string(), " ", &format!("moved to {to}")),
         Change::Changed(_, difference) => difference_lines(difference),
         Change::Alike(Rename { from, to }) => {
@@ -109,22 +114,30 @@ fn lone(sign: char, subject: &str, value: &Value) -> Vec<Line> {
     [signed(sign, 0, subject)].into_iter().chain(spread(sign, value)).collect()
 }
 
-/// A value on lines of its own: one if it fits, or else one for each leaf or each line of text.
+/// A value on lines of its own: one if it fits, or else one for each part or each line of text.
 fn spread(sign: char, value: &Value) -> Vec<Line> {
     let whole = signed(sign, 4, &written(value));
     match as_text(value) {
         _ if whole.text.width() <= WIDTH => vec![whole],
         Some(text) if text.trim_end().contains('\n') => text.lines().map(|line| signed(sign, 4, line)).collect(),
         _ if value.children().next().is_none() => vec![whole],
-        _ => {
-            let mut lines = Vec::new();
-            let Ok(()) = for_each_leaf::<std::convert::Infallible>(&mut String::new(), value, &mut |path, leaf| {
-                lines.push(signed(sign, 4, &format!("{} = {}", path.trim_start_matches('.'), written(leaf))));
-                Ok(())
-            });
-            lines
-        }
+        _ => parts(sign, "", value),
     }
+}
+
+/// A line for each part of a collection, taken apart only as far as is needed to fit.
+fn parts(sign: char, path: &str, collection: &Value) -> Vec<Line> {
+    let lines = collection.children().enumerate().flat_map(|(position, child)| {
+        let mut path = path.to_owned();
+        match collection.entries() {
+            Some(entries) => push_key(&mut path, &entries[position].0),
+            None => push_index(&mut path, position),
+        }
+        let line = signed(sign, 4, &format!("{} = {}", path.trim_start_matches('.'), written(child)));
+        let is_done = line.text.width() <= WIDTH || child.children().next().is_none();
+        if is_done { vec![line] } else { limits::with_stack(|| parts(sign, &path, child)) }
+    });
+    lines.collect()
 }
 
 /// The lines of a text that differ, each run with a line around it.

@@ -20,11 +20,12 @@ pub fn pairs<'a>(old: &'a Survey, new: &'a Survey) -> Result<Pairs<'a>, Errors> 
     let mut pairs: Pairs = compared(new).map(|item| (item.address.clone(), [None, Some(item)])).collect();
     let addresses: Vec<FullAddress> = compared(old).map(|item| item.address.clone()).collect();
     for (item, mut destination) in compared(old).zip(Moves::read(new.modules.clone())?.apply(&addresses)?) {
-        // A `count` that is unknown implies no move to an index.
+        // A `count` that is unknown, on either side, implies no move to an index.
         let unkeyed = FullAddress { key: Key::Single, ..destination.clone() };
         let is_to_any =
             pairs.get(&unkeyed).is_some_and(|pair| matches!(pair, [None, Some(new)] if new.is_any_instance));
-        if item.address.key == Key::Single && is_to_any {
+        let is_from_any = item.is_any_instance && destination.address == item.address.address;
+        if item.address.key == Key::Single && (is_to_any || is_from_any) {
             destination = unkeyed;
         }
         pairs.entry(destination).or_default()[0] = Some(item);

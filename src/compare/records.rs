@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::changes::Change;
+use super::changes::{Change, Lone};
 use super::differences::{Difference, Nature};
 use super::notation::{written, written_in_full};
 use super::renames::Rename;
@@ -35,6 +35,8 @@ struct Leaf<'a> {
 struct Record<'a> {
     change: &'static str,
     address: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unknown_instances: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     from: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,9 +74,10 @@ pub fn dump_record(path: &str, leaf: &Value, sources: &mut Sources) -> String {
 
 pub fn change_record(change: &Change) -> String {
     let record = |change, address: &dyn ToString| Record { change, address: address.to_string(), ..Record::default() };
+    let lone = |change, lone: &Lone| Record { unknown_instances: lone.is_any_instance, ..record(change, &lone.address) };
     line(&match change {
-        Change::Added(address) => record("add", address),
-        Change::Removed(address) => record("remove", address),
+        Change::Added(added) => lone("add", added),
+        Change::Removed(removed) => lone("remove", removed),
         Change::Moved { from, to } => Record { from: Some(from.to_string()), ..record("move", to) },
         Change::Alike(Rename { from, to }) => Record { from: Some(from.to_string()), ..record("suggest_move", to) },
         Change::Changed(address, Difference { place, old, new, nature }) => {

@@ -16,13 +16,13 @@ pub struct Rename {
 }
 
 /// An instance that only one side has, with each of its arguments.
-struct Lone<'a> {
+struct Candidate<'a> {
     address: &'a FullAddress,
     arguments: Vec<(Text, Identity)>,
 }
 
 pub fn likely(pairs: &Pairs, identities: &mut Identities) -> Vec<Rename> {
-    let mut by_type: BTreeMap<Text, [Vec<Lone>; 2]> = BTreeMap::new();
+    let mut by_type: BTreeMap<Text, [Vec<Candidate>; 2]> = BTreeMap::new();
     for (address, pair) in pairs {
         let (item, side) = match *pair {
             [Some(old), None] => (old, Side::Old),
@@ -32,9 +32,12 @@ pub fn likely(pairs: &Pairs, identities: &mut Identities) -> Vec<Rename> {
         let Some(ty) = movable_type(item) else { continue };
         let entries = item.value.entries().unwrap_or_default().iter();
         let arguments = entries.map(|(name, value)| (name.clone(), identities.of(value, side, Rigour::Converted)));
-        by_type.entry(ty).or_default()[side as usize].push(Lone { address, arguments: arguments.collect() });
+        by_type.entry(ty).or_default()[side as usize].push(Candidate { address, arguments: arguments.collect() });
     }
     let mut renames: Vec<Rename> = by_type.into_values().flat_map(|[gone, come]| matched(&gone, &come)).collect();
+    // A block whose instances become known, or cease to be, has not been renamed.
+    let is_any = |address: &FullAddress| pairs[address].iter().flatten().any(|item| item.is_any_instance);
+    renames.retain(|Rename { from, to }| is_any(from) == is_any(to));
     renames.sort_by(|a, b| a.from.cmp(&b.from));
     as_whole_blocks(renames, pairs)
 }
@@ -51,10 +54,10 @@ fn movable_type(item: &Item) -> Option<Text> {
 }
 
 /// Equal instances first, and then those that share most of their arguments.
-fn matched(gone: &[Lone], come: &[Lone]) -> Vec<Rename> {
+fn matched(gone: &[Candidate], come: &[Candidate]) -> Vec<Rename> {
     const MOST_TRIED: usize = 10_000;
-    let mut waiting: HashMap<&[(Text, Identity)], VecDeque<&Lone>> = HashMap::default();
-    come.iter().for_each(|lone| waiting.entry(&lone.arguments).or_default().push_back(lone));
+    let mut waiting: HashMap<&[(Text, Identity)], VecDeque<&Candidate>> = HashMap::default();
+    come.iter().for_each(|new| waiting.entry(&new.arguments).or_default().push_back(new));
     let (mut found, mut left) = (Vec::new(), Vec::new());
     for old in gone {
         match waiting.get_mut(&old.arguments[..]).and_then(VecDeque::pop_front) {
@@ -62,18 +65,18 @@ fn matched(gone: &[Lone], come: &[Lone]) -> Vec<Rename> {
             None => left.push(old),
         }
     }
-    let others: Vec<&Lone> = waiting.into_values().flatten().collect();
-    let mut candidates = Vec::new();
+    let others: Vec<&Candidate> = waiting.into_values().flatten().collect();
+    let mut matches = Vec::new();
     for old in left.iter().filter(|_| left.len() * others.len() <= MOST_TRIED) {
         for new in &others {
             let shared = old.arguments.iter().filter(|argument| new.arguments.binary_search(argument).is_ok()).count();
             let unshared = old.arguments.len().max(new.arguments.len()) - shared;
-            candidates.extend((shared > unshared).then_some((unshared, old.address, new.address)));
+            matches.extend((shared > unshared).then_some((unshared, old.address, new.address)));
         }
     }
-    candidates.sort();
+    matches.sort();
     let mut taken = HashSet::default();
-    for (_, from, to) in candidates {
+    for (_, from, to) in matches {
         if !taken.contains(from) && !taken.contains(to) {
             taken.extend([from, to]);
             found.push((from, to));

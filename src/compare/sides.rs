@@ -1,14 +1,15 @@
 //! Reads what is dumped or compared: a folder, a git revision, or the folder under a tfvars file.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::pairs::pairs;
 use super::survey::{Role, Survey};
 use crate::config::{Given, unreadable};
-use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::diagnostic::{Code, Diagnostic, Errors, plural};
 use crate::folder::Folder;
-use crate::host::{Kind, Revision, with_slashes};
+use crate::host::{Host, Kind, Revision, with_slashes};
 use crate::options::Options;
 use crate::resolve::{Evaluation, Inputs};
 use crate::value::text::quoted;
@@ -23,7 +24,17 @@ pub struct Sides {
 
 pub fn survey_folder(options: Options) -> Result<(Survey, Vec<Diagnostic>), Errors> {
     let folder = Folder::find(options.plan(true))?;
-    Ok((survey(&read(&folder)?), folder.warnings.take()))
+    Ok((survey(&read(&folder)?), condensed(folder.warnings.take())))
+}
+
+/// A folder may call a hundred remote modules, and one warning serves for them all.
+fn condensed(mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let missing: Vec<_> = warnings.extract_if(.., |warning| warning.is(Code::ModuleNotInstalled)).collect();
+    warnings.extend(missing.split_first().map(|(first, others)| match others.len() {
+        0 => first.clone(),
+        others => first.clone().note(format!("the same holds for {}", plural(others, "other module"))),
+    }));
+    warnings
 }
 
 fn read(folder: &Folder) -> Result<Inputs, Errors> {
@@ -59,6 +70,9 @@ pub fn compared_sides(options: Options, names: [Option<&str>; 2]) -> Result<Side
         Ok((folder, inputs))
     };
     let ((old_folder, old), (new_folder, new)) = (open(0)?, open(1)?);
+    if old_folder.options.folder.is_none() && new_folder.options.folder.is_none() {
+        return Err(Diagnostic::error(Code::Unreadable, "neither revision has this folder").into());
+    }
     let inputs = [Inputs { planned_at: new.planned_at, ..old }, new];
     loop {
         let surveys = inputs.each_ref().map(survey);
@@ -67,7 +81,7 @@ pub fn compared_sides(options: Options, names: [Option<&str>; 2]) -> Result<Side
         if !withhold_lopsided_modules(&surveys, &inputs)? {
             let [old, new] = [&old_folder.files, &new_folder.files];
             let share_files = old.base == new.base && Arc::ptr_eq(&old.host, &new.host);
-            return Ok(Sides { surveys, share_files, warnings: new_folder.warnings.take() });
+            return Ok(Sides { surveys, share_files, warnings: condensed([working.warnings.take(), new_folder.warnings.take()].concat()) });
         }
     }
 }
@@ -116,6 +130,11 @@ fn side_options(working: &Folder, name: &str) -> Result<Options, Diagnostic> {
                 let summary = format!("{} is not a folder, a tfvars file or a git revision", quoted(name));
                 Diagnostic::error(Code::Usage, summary).note(error.to_string())
             })?;
+            if revision.metadata(base).is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+                let summary = format!("{} does not have this folder, so that side is empty", quoted(name));
+                working.warnings.add(Diagnostic::warning(Code::Unreadable, summary));
+                return Ok(Options::without_folder());
+            }
             options.host = Arc::new(revision);
         }
     }
@@ -126,7 +145,7 @@ fn side_options(working: &Folder, name: &str) -> Result<Options, Diagnostic> {
 fn lendable(working: &Folder) -> Result<Vec<PathBuf>, Diagnostic> {
     let mut options = working.options.clone();
     let mut names = working.files.list(".", |name| name.contains(".tfvars"))?;
-    names.push(options.environment.data_folder().to_owned());
+    names.extend([options.environment.data_folder(), ".terraform.lock.hcl"].map(str::to_owned));
     names.extend(options.named_files().map(|file| file.clone()));
     Ok(names.iter().map(|name| working.files.base.join(name)).collect())
 }

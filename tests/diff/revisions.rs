@@ -145,3 +145,13 @@ fn a_name_that_is_nothing_is_refused() {
         assert!(status == 1 && errors.contains("git revision"), "{name}: {errors}");
     }
 }
+
+#[test]
+fn a_folder_that_a_revision_lacks_is_empty() {
+    let top = repository(&[("README", "")]);
+    write(top.path(), &[("new/main.tf", &node("1"))]);
+    let (status, changes, warnings) = diff(top.path(), &["-chdir=new", "HEAD"]);
+    assert_eq!((status, &*changes), (2, "+ demo_node.n\n"));
+    assert!(warnings.contains("does not have this folder"), "{warnings}");
+    assert_eq!(diff(top.path(), &["-chdir=new", "HEAD", "HEAD"]).0, 1);
+}

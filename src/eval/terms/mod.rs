@@ -11,7 +11,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::{Evaluated, Evaluator};
-use crate::syntax::{Access, AccessKind, Chain, Expr, Kind};
+use crate::syntax::{Access, AccessKind, Chain, Expr, Kind, Operator};
 use crate::value::convert::convert;
 use crate::value::{Operation, Term, Type, Value};
 
@@ -121,9 +121,10 @@ impl Evaluator<'_> {
         for (operator, expr) in std::iter::once(&chain.second).chain(&chain.rest) {
             let right = or_failure(self.evaluated(expr, since)?.value);
             let result = self.operate(*operator, [left.clone(), right.clone()], expr.range)?;
-            left = match result.is_known() {
-                true => result,
-                false => result.redefined_as(&self.term(Operation::Operator(operator.symbol()), vec![left, right])),
+            left = match deciding_condition(*operator, [&left, &right]) {
+                _ if result.is_known() => result,
+                Some(condition) => result.redefined_as(condition),
+                None => result.redefined_as(&self.term(Operation::Operator(operator.symbol()), vec![left, right])),
             };
         }
         Ok(left.bare().clone())
@@ -169,6 +170,18 @@ impl Evaluator<'_> {
         self.note_made(&whole);
         Ok(result.defined_as(&whole))
     }
+}
+
+/// In `true && x` and `false || x`, the `x`, if it is sure to be a bool already. A switch that is added to a
+/// condition, and left at its default, is then no change.
+fn deciding_condition(operator: Operator, [left, right]: [&Value; 2]) -> Option<&Value> {
+    let neutral = match operator {
+        Operator::And => Value::Bool(true),
+        Operator::Or => Value::Bool(false),
+        _ => return None,
+    };
+    let other = if *left == neutral { right } else { Some(left).filter(|_| *right == neutral)? };
+    (matches!(other.term()?.operation, Operation::Operator(_)) && other.ty() == Type::Bool).then_some(other)
 }
 
 /// A template's parts, with those of the templates in it in their place.
