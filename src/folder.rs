@@ -4,13 +4,14 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crate::config::{Checkouts, Configuration, Files, GivenValues, unreadable};
+use crate::config::{Backend, Checkouts, Configuration, Files, GivenValues, tofu, unreadable};
 use crate::diagnostic::{Diagnostic, Errors, Warnings};
+use crate::dialect::Dialect;
 use crate::limits::Limits;
 use crate::objects::mocks::{MockFiles, Subject};
 use crate::objects::{Layers, ObjectFiles, Objects, Schemas, StateLocation};
 use crate::options::Options;
-use crate::resolve::{Evaluation, Inputs, Mode, missing_target};
+use crate::resolve::{Evaluation, Frame, Inputs, Mode, early, missing_target};
 use crate::suite::Suite;
 
 pub struct Folder {
@@ -48,9 +49,9 @@ impl Folder {
     pub fn read(&self) -> Result<Inputs, Errors> {
         let Options { folder, environment, given, schema, .. } = &self.options;
         if folder.is_none() {
-            return Ok(self.bare_inputs(Configuration::empty(self.files.clone())));
+            return Ok(self.bare_inputs(Configuration::empty(self.files.clone(), self.dialect())));
         }
-        let mut configuration = Configuration::load(self.files.clone(), environment)?;
+        let mut configuration = self.configuration()?;
         configuration.checkouts = Checkouts::read(&self.options.checkouts, &self.files)?;
         let object_files = self.objects(&configuration)?;
         let configuration = object_files.outlined_if_empty(configuration, &self.warnings)?;
@@ -69,6 +70,29 @@ impl Folder {
             Some(address) => Suite::open(inputs, &self.options)?.enter(address),
             None => self.with_mocks(inputs),
         }
+    }
+
+    fn dialect(&self) -> Dialect {
+        let of_folder = || self.options.folder.as_ref().map(|_| tofu::dialect_of(&self.files));
+        self.options.dialect.or_else(of_folder).unwrap_or_default()
+    }
+
+    /// With its backend worked out, which in OpenTofu may read variables.
+    fn configuration(&self) -> Result<Configuration, Errors> {
+        let Options { environment, given, .. } = &self.options;
+        let load = || Configuration::load(self.files.clone(), environment, self.dialect());
+        let mut configuration = load()?;
+        if let Some(body) = &configuration.root.settings.computed_backend {
+            let given = Rc::new(GivenValues::gather(&self.files, &environment.0, given, &configuration.root)?);
+            let evaluation = Evaluation::new(Inputs { given, ..self.bare_inputs(load()?) }, configuration.root.clone());
+            let text = |name: &str| {
+                let read = |formula| early::backend_setting(&Frame::new(&evaluation, &evaluation.root), formula, name);
+                body.formula(name).map(read).transpose().map(|value| Some(value?.as_str()?.to_owned()))
+            };
+            let backend = Backend::Local { path: text("path")?, workspace_dir: text("workspace_dir")? };
+            Rc::make_mut(&mut configuration.root).settings.backend = backend;
+        }
+        Ok(configuration)
     }
 
     fn with_mocks(&self, mut inputs: Inputs) -> Result<Inputs, Errors> {
@@ -93,7 +117,7 @@ impl Folder {
 
     /// What stands for a folder that cannot be read.
     pub fn broken(&self, fault: Errors) -> Inputs {
-        self.bare_inputs(Configuration::broken(self.files.clone(), fault))
+        self.bare_inputs(Configuration::broken(self.files.clone(), self.dialect(), fault))
     }
 
     /// The paths that have changed since they were read. `None` if nothing has.

@@ -26,6 +26,7 @@
 mod compare;
 mod config;
 mod diagnostic;
+mod dialect;
 mod eval;
 mod folder;
 mod functions;

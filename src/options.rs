@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config::{EnvironmentVariables, Given};
+use crate::dialect::Dialect;
 use crate::host::{self, Host, Memory};
 use crate::limits::Cancellation;
 
@@ -31,6 +32,8 @@ pub struct Options {
     /// Only a state that is named is read.
     pub(crate) ignores_own_state: bool,
     pub(crate) is_planning: bool,
+    /// `None` lets the folder decide.
+    pub(crate) dialect: Option<Dialect>,
     pub(crate) format: Format,
     /// Long values in a table are cut to fit a terminal.
     pub(crate) shortens_listings: bool,
@@ -80,6 +83,7 @@ impl Options {
             test_run: None,
             ignores_own_state: false,
             is_planning: false,
+            dialect: None,
             format: Format::Console,
         }
     }
@@ -143,6 +147,13 @@ impl Options {
     /// Reads provider schemas from this output of `terraform providers schema -json`.
     pub fn schema(mut self, path: impl Into<String>) -> Self {
         self.schema = Some(path.into());
+        self
+    }
+
+    /// Chooses OpenTofu's dialect or Terraform's. Without this call it is OpenTofu's if OpenTofu wrote the folder's
+    /// lock file, or if all its configuration files are `.tofu` files.
+    pub fn tofu(mut self, is_opentofu: bool) -> Self {
+        self.dialect = Some(if is_opentofu { Dialect::OpenTofu } else { Dialect::Terraform });
         self
     }
 

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::bodies::Reader;
+use super::notation::written;
+use crate::config::tofu::ProviderUse;
 use crate::config::{Address, Category, Key, Repeatable};
 use crate::resolve::{Each, Frame, Instance};
 use crate::syntax::{AccessKind, Block, Body, Expr, Formula, Kind};
@@ -81,13 +83,12 @@ fn without_credentials(value: &Value) -> Value {
 
 /// `aws`, `aws.west` or `aws.by_region["eu"]`.
 fn provider_name(frame: &Frame, formula: &Formula, expr: &Expr) -> String {
-    let Some(reference) = expr.ungrouped().as_reference() else { return word(formula, expr) };
-    let step = |step: &crate::syntax::Access| match &step.kind {
-        AccessKind::Attribute(alias) => format!(".{alias}"),
-        AccessKind::Index(key) if let Some(key) = known_key(frame, formula, key) => key.to_string(),
-        _ => formula.source.span(step.range).text().to_owned(),
-    };
-    [reference.root.to_owned()].into_iter().chain(reference.steps.iter().map(step)).collect()
+    match ProviderUse::of(&Formula::new(expr.clone(), &formula.source)) {
+        Some(ProviderUse { name, key: Some(key), .. }) => {
+            format!("{name}[{}]", frame.evaluate(&key).map_or_else(|_| word(&key, &key.expr), |key| written(&key)))
+        }
+        _ => word(formula, expr),
+    }
 }
 
 fn known_key(frame: &Frame, formula: &Formula, key: &Expr) -> Option<Key> {
@@ -121,6 +122,8 @@ fn lifecycle(frame: &Frame, body: &Body, reader: &mut Reader) -> Entries {
     for argument in &body.arguments {
         let formula = &argument.value;
         let value = match (argument.name.as_str(), &formula.expr.kind) {
+            // It shows in whether there is an instance.
+            ("enabled", _) => continue,
             ("ignore_changes" | "replace_triggered_by", Kind::Tuple(items)) if items.is_empty() => continue,
             ("ignore_changes", Kind::Tuple(items)) => {
                 Value::set(crate::value::Type::String, items.iter().map(|item| Value::string(word(formula, item))))

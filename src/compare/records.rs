@@ -74,7 +74,8 @@ pub fn dump_record(path: &str, leaf: &Value, sources: &mut Sources) -> String {
 
 pub fn change_record(change: &Change) -> String {
     let record = |change, address: &dyn ToString| Record { change, address: address.to_string(), ..Record::default() };
-    let lone = |change, lone: &Lone| Record { unknown_instances: lone.is_any_instance, ..record(change, &lone.address) };
+    let lone =
+        |change, lone: &Lone| Record { unknown_instances: lone.is_any_instance, ..record(change, &lone.address) };
     line(&match change {
         Change::Added(added) => lone("add", added),
         Change::Removed(removed) => lone("remove", removed),

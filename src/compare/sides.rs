@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::pairs::pairs;
 use super::survey::{Role, Survey};
+use crate::config::tofu::LOCK_FILE;
 use crate::config::{Given, unreadable};
 use crate::diagnostic::{Code, Diagnostic, Errors, plural};
 use crate::folder::Folder;
@@ -81,7 +82,11 @@ pub fn compared_sides(options: Options, names: [Option<&str>; 2]) -> Result<Side
         if !withhold_lopsided_modules(&surveys, &inputs)? {
             let [old, new] = [&old_folder.files, &new_folder.files];
             let share_files = old.base == new.base && Arc::ptr_eq(&old.host, &new.host);
-            return Ok(Sides { surveys, share_files, warnings: condensed([working.warnings.take(), new_folder.warnings.take()].concat()) });
+            return Ok(Sides {
+                surveys,
+                share_files,
+                warnings: condensed([working.warnings.take(), new_folder.warnings.take()].concat()),
+            });
         }
     }
 }
@@ -145,7 +150,7 @@ fn side_options(working: &Folder, name: &str) -> Result<Options, Diagnostic> {
 fn lendable(working: &Folder) -> Result<Vec<PathBuf>, Diagnostic> {
     let mut options = working.options.clone();
     let mut names = working.files.list(".", |name| name.contains(".tfvars"))?;
-    names.extend([options.environment.data_folder(), ".terraform.lock.hcl"].map(str::to_owned));
+    names.extend([options.environment.data_folder(), LOCK_FILE].map(str::to_owned));
     names.extend(options.named_files().map(|file| file.clone()));
     Ok(names.iter().map(|name| working.files.base.join(name)).collect())
 }

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use super::bodies::Reader;
 use super::meta;
 use crate::config::moves::ModulesByCalls;
-use crate::config::{Address, Category, Declaration, FullAddress, Repeatable, Repetition};
+use crate::config::{Address, Declaration, FullAddress, Repeatable, Repetition};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::limits;
-use crate::resolve::{Each, Evaluation, Frame, Instance, Resource, expand};
+use crate::resolve::{Each, Evaluation, Expansion, Frame, Instance, Resource, expand};
 use crate::value::{Text, Value};
 
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl Survey {
     /// The evaluation must record terms.
     pub fn of(evaluation: &Evaluation) -> Self {
         let mut surveyor = Surveyor { evaluation, survey: Self::default(), unknown_levels: 0 };
-        surveyor.module(&evaluation.root);
+        surveyor.module(&evaluation.root, Role::Output);
         let mut survey = surveyor.survey;
         survey.items.sort_by(|a, b| a.address.cmp(&b.address));
         survey
@@ -68,7 +68,8 @@ struct Surveyor<'a> {
 }
 
 impl Surveyor<'_> {
-    fn module(&mut self, instance: &Rc<Instance>) {
+    /// `outputs` is the role of the module's outputs.
+    fn module(&mut self, instance: &Rc<Instance>, outputs: Role) {
         let (module, frame) = (instance.module(), Frame::new(self.evaluation, instance));
         self.survey.modules.insert(instance.path.0.iter().map(|(name, _)| name.clone()).collect(), module.clone());
         let mut declarations: Vec<_> = module.declarations.iter().collect();
@@ -82,11 +83,12 @@ impl Surveyor<'_> {
                     (self.resource(&frame, block, declaration), Role::Resource { has_schema: false })
                 }
                 Declaration::Module(call) => (self.call(&frame, call), Role::Call { is_installed: false }),
-                _ => (self.named_value(&frame, address, declaration), self.role_of(instance, address)),
+                Declaration::Output(_) => (self.named_value(&frame, address, declaration, outputs), outputs),
+                _ => (self.named_value(&frame, address, declaration, Role::Working), Role::Working),
             };
             if let Err(errors) = outcome {
                 let failed = self.reader().failed(errors);
-                self.add(&frame, address, failed, role);
+                self.add(&frame, address, failed, role, false);
             }
         }
         for (address, key, value) in meta::providers(&frame, &mut self.reader()) {
@@ -95,18 +97,11 @@ impl Surveyor<'_> {
         }
     }
 
-    /// What reads a module with unknown instances knows only its address, so there the outputs count too.
-    fn role_of(&self, instance: &Instance, address: &Address) -> Role {
-        let is_result = instance.caller.as_ref().is_none_or(|caller| caller.each.is_any());
-        if address.category == Category::Output && is_result { Role::Output } else { Role::Working }
-    }
-
     fn reader(&mut self) -> Reader<'_> {
         Reader::new(&mut self.survey.errors, self.unknown_levels)
     }
 
-    fn add(&mut self, frame: &Frame, address: &Address, value: Value, role: Role) {
-        let is_any_instance = frame.each.is_any();
+    fn add(&mut self, frame: &Frame, address: &Address, value: Value, role: Role, is_any_instance: bool) {
         self.survey.items.push(Item {
             address: frame.instance.path.at(address, &frame.each.key),
             value,
@@ -115,9 +110,15 @@ impl Surveyor<'_> {
         });
     }
 
-    fn named_value(&mut self, frame: &Frame, address: &Address, declaration: &Declaration) -> Result<(), Errors> {
+    fn named_value(
+        &mut self,
+        frame: &Frame,
+        address: &Address,
+        declaration: &Declaration,
+        role: Role,
+    ) -> Result<(), Errors> {
         let value = self.evaluation.value(frame.instance, address, declaration)?;
-        self.add(frame, address, value, self.role_of(frame.instance, address));
+        self.add(frame, address, value, role, false);
         Ok(())
     }
 
@@ -129,52 +130,63 @@ impl Surveyor<'_> {
         {
             self.reader().failed(errors);
         }
-        self.each_instance(frame, block, expand(frame, block)?.instances(), |this, frame, mut entries| {
-            let mut reader = this.reader();
+        self.each_instance(frame, block, &expand(frame, block)?, |this, frame, unknown| {
+            let (is_any, mut entries, mut reader) = (unknown.is_some(), Vec::from_iter(unknown), this.reader());
             entries.extend(reader.entries(frame, &block.content, schema.as_deref()));
             entries.extend(meta::of_resource(frame, block, &mut reader));
-            this.add(frame, &block.address, Value::object(entries), Role::Resource { has_schema: schema.is_some() });
+            this.add(
+                frame,
+                &block.address,
+                Value::object(entries),
+                Role::Resource { has_schema: schema.is_some() },
+                is_any,
+            );
         })
     }
 
     fn call(&mut self, frame: &Frame, call: &Rc<Repeatable>) -> Result<(), Errors> {
         let children = self.evaluation.children(frame.instance, call)?;
         let is_installed = children.module.is_some();
-        self.each_instance(frame, call, children.expansion.instances(), |this, frame, mut entries| {
+        self.each_instance(frame, call, &children.expansion, |this, frame, unknown| {
+            let (is_any, mut entries) = (unknown.is_some(), Vec::from_iter(unknown));
             entries.extend(meta::of_call(frame, call, is_installed, &mut this.reader()));
-            this.add(frame, &call.address, Value::object(entries), Role::Call { is_installed });
+            this.add(frame, &call.address, Value::object(entries), Role::Call { is_installed }, is_any);
             if let Some(module) = &children.module {
                 let any = || frame.instance.child(call, module, frame.each.clone());
-                limits::with_stack(|| this.module(&children.get(&frame.each.key).cloned().unwrap_or_else(any)));
+                // What reads a module with unknown instances knows only its address, so there the outputs count too.
+                let outputs = if is_any { Role::Output } else { Role::Working };
+                limits::with_stack(|| {
+                    this.module(&children.get(&frame.each.key).cloned().unwrap_or_else(any), outputs)
+                });
             }
         })
     }
 
-    /// If the instances are unknown, visits one that stands for any, with the `count` or `for_each` as an entry.
+    /// If the instances are unknown, visits one that stands for any, with the `count`, `for_each` or `enabled`.
     fn each_instance(
         &mut self,
         frame: &Frame,
         block: &Repeatable,
-        instances: &[Each],
-        mut visit: impl FnMut(&mut Self, &Frame, Vec<(Text, Value)>),
+        expansion: &Expansion,
+        mut visit: impl FnMut(&mut Self, &Frame, Option<(Text, Value)>),
     ) -> Result<(), Errors> {
-        for each in instances {
+        for each in expansion.instances() {
             limits::spend(1).map_err(Diagnostic::from)?;
             if !self.survey.errors.is_fatal() {
-                visit(self, &frame.for_instance(each), Vec::new());
+                visit(self, &frame.for_instance(each), None);
             }
         }
-        let (argument, repetition) = match &block.repetition {
-            Repetition::Count(formula) if instances.is_empty() => ("count", frame.evaluate(formula)?),
-            Repetition::ForEach(formula) if instances.is_empty() => ("for_each", frame.evaluate(formula)?),
-            _ => return Ok(()),
+        let (argument, formula) = match (&block.repetition, block.enabled()) {
+            _ if !matches!(expansion, Expansion::Unknown(_)) => return Ok(()),
+            (Repetition::Count(formula), _) => ("count", formula),
+            (Repetition::ForEach(formula), _) => ("for_each", formula),
+            (Repetition::Once, Some(formula)) => ("enabled", formula),
+            (Repetition::Once, None) => return Ok(()),
         };
-        if !repetition.is_wholly_known() {
-            let each = Each::any(argument, self.unknown_levels);
-            self.unknown_levels += 1;
-            visit(self, &frame.for_instance(&each), vec![(argument.into(), repetition)]);
-            self.unknown_levels -= 1;
-        }
+        let (repetition, each) = (frame.evaluate(formula)?, Each::any(argument, self.unknown_levels));
+        self.unknown_levels += 1;
+        visit(self, &frame.for_instance(&each), Some((argument.into(), repetition)));
+        self.unknown_levels -= 1;
         Ok(())
     }
 }

@@ -11,6 +11,7 @@ use super::files::{Files, join};
 use super::installed::Installed;
 use super::module::Module;
 use crate::diagnostic::{Diagnostic, Errors};
+use crate::dialect::Dialect;
 
 pub struct Configuration {
     pub files: Rc<Files>,
@@ -28,10 +29,10 @@ pub struct Configuration {
 }
 
 impl Configuration {
-    pub fn empty(files: Rc<Files>) -> Self {
+    pub fn empty(files: Rc<Files>, dialect: Dialect) -> Self {
         Self {
             files,
-            root: Rc::new(Module::empty(".")),
+            root: Rc::new(Module::empty(".", dialect)),
             workspace: "default".to_owned(),
             data_folder: EnvironmentVariables::default().data_folder().to_owned(),
             checkouts: Checkouts::default(),
@@ -43,13 +44,13 @@ impl Configuration {
         }
     }
 
-    pub fn load(files: Rc<Files>, environment: &EnvironmentVariables) -> Result<Self, Errors> {
-        let (root, workspace) = (Rc::new(Module::load(&files, ".")?), environment.workspace(&files)?);
-        Ok(Self { root, workspace, data_folder: environment.data_folder().to_owned(), ..Self::empty(files) })
+    pub fn load(files: Rc<Files>, environment: &EnvironmentVariables, dialect: Dialect) -> Result<Self, Errors> {
+        let (root, workspace) = (Rc::new(Module::load(&files, ".", dialect)?), environment.workspace(&files)?);
+        Ok(Self { root, workspace, data_folder: environment.data_folder().to_owned(), ..Self::empty(files, dialect) })
     }
 
-    pub fn broken(files: Rc<Files>, fault: Errors) -> Self {
-        Self { fault: Some(fault), ..Self::empty(files) }
+    pub fn broken(files: Rc<Files>, dialect: Dialect, fault: Errors) -> Self {
+        Self { fault: Some(fault), ..Self::empty(files, dialect) }
     }
 
     /// With these modules in place of what their folders hold.
@@ -67,11 +68,15 @@ impl Configuration {
     pub fn with_root(&self, root: Rc<Module>, key_prefix: &str) -> Self {
         let (workspace, data_folder) = (self.workspace.clone(), self.data_folder.clone());
         let (modules, key_prefix) = (self.modules.clone(), format!("{}{key_prefix}", self.key_prefix));
-        Self { root, workspace, data_folder, key_prefix, modules, ..Self::empty(self.files.clone()) }
+        Self { root, workspace, data_folder, key_prefix, modules, ..Self::empty(self.files.clone(), self.dialect()) }
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.root.dialect
     }
 
     pub fn module(&self, folder: &str) -> Result<Rc<Module>, Errors> {
-        let load = || Module::load(&self.files, folder).map(Rc::new);
+        let load = || Module::load(&self.files, folder, self.dialect()).map(Rc::new);
         self.modules.borrow_mut().entry(folder.to_owned()).or_insert_with(load).clone()
     }
 

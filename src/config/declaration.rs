@@ -5,6 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::overrides::override_body;
+use super::tofu::check_enabled;
 use super::variable::{Remarks, Variable};
 use super::{Address, Category, layouts};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
@@ -146,6 +147,7 @@ impl Repeatable {
         }
         check_lifecycle(address, &meta)?;
         let repetition = Repetition::of(&meta)?;
+        check_enabled(&meta)?;
         let positions =
             content.arguments.iter().enumerate().map(|(at, argument)| (argument.name.clone(), at)).collect();
         Ok(Self { address: address.clone(), span: block.header.clone(), repetition, meta, content, positions })
@@ -155,6 +157,11 @@ impl Repeatable {
         Some(&self.content.arguments[*self.positions.get(name)?].value)
     }
 
+    /// OpenTofu's switch for a block that is not repeated.
+    pub fn enabled(&self) -> Option<&Formula> {
+        self.lifecycle()?.formula("enabled")
+    }
+
     pub fn lifecycle(&self) -> Option<&Body> {
         self.meta.blocks_of("lifecycle").next().map(|block| &block.body)
     }
@@ -162,7 +169,7 @@ impl Repeatable {
 
 fn check_lifecycle(address: &Address, meta: &Body) -> Result<(), Diagnostic> {
     let mut blocks = meta.blocks_of("lifecycle");
-    let setting = blocks.next().and_then(|first| first.body.arguments.first());
+    let setting = blocks.next().and_then(|first| first.body.arguments.iter().find(|found| found.name != "enabled"));
     if let Some(setting) = setting.filter(|_| address.category != Category::Resource) {
         return Err(Diagnostic::error(Code::Declaration, format!("only a `resource` takes `{}`", setting.name))
             .at(setting.name_span()));

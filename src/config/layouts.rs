@@ -46,7 +46,7 @@ static DYNAMIC: Layout = Layout {
 static SETTINGS: Layout = Layout { other_arguments: Some(Literal), other_blocks: Some(&SETTINGS), ..Layout::EMPTY };
 static NAMED_SETTINGS: Layout = Layout { labels: 1, ..SETTINGS };
 
-static TERRAFORM: Layout = Layout {
+pub(super) static TERRAFORM: Layout = Layout {
     optional: &[("required_version", Literal), ("experiments", Source), ("language", Source)],
     blocks: &[
         ("required_providers", &VALUES_FILE),
@@ -122,7 +122,7 @@ pub static RESOURCE: Layout = Layout {
     ..NESTED
 };
 
-static LIFECYCLE: Layout = Layout {
+pub(super) static LIFECYCLE: Layout = Layout {
     optional: &[
         ("create_before_destroy", Literal),
         ("prevent_destroy", Literal),

@@ -17,6 +17,7 @@ mod overrides;
 mod path;
 mod settings;
 pub mod source;
+pub mod tofu;
 mod variable;
 pub mod version;
 
@@ -29,7 +30,7 @@ pub use environment::EnvironmentVariables;
 pub use files::{Files, join, read_text, unreadable};
 pub use given::{Given, GivenValues, Input};
 pub use imports::{Import, Imported, ImportedResource};
-pub use module::{Module, declare, is_configuration};
+pub use module::{Module, declare};
 pub use overrides::override_body;
 pub use path::{FullAddress, ModulePath};
 pub use settings::{BUILT_IN_PROVIDER, Backend};

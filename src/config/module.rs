@@ -1,4 +1,4 @@
-//! A folder's `.tf` files, read into declarations.
+//! A folder's configuration files, read into declarations.
 
 use std::collections::hash_map::Entry;
 use std::path::PathBuf;
@@ -10,8 +10,9 @@ use foldhash::HashMap;
 use super::files::{Files, join};
 use super::imports::{ImportsByResource, imports_in};
 use super::settings::Settings;
-use super::{Address, Category, Declaration, Remarks, Variable, layouts};
+use super::{Address, Category, Declaration, Remarks, Variable, layouts, tofu};
 use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
+use crate::dialect::Dialect;
 use crate::secrecy;
 use crate::syntax::{Block, Body, parse_body, parse_json_body};
 use crate::value::Text;
@@ -20,6 +21,7 @@ use crate::value::Text;
 pub struct Module {
     /// Relative to the root module's folder, as `path.module` gives it.
     pub folder: String,
+    pub dialect: Dialect,
     /// The folder with links resolved, by which a module that calls itself is recognised.
     pub real_path: Option<PathBuf>,
     /// The names of the files that it was read from.
@@ -34,21 +36,22 @@ pub struct Module {
 }
 
 impl Module {
-    pub fn empty(folder: &str) -> Self {
-        Self { folder: folder.to_owned(), ..Self::default() }
+    pub fn empty(folder: &str, dialect: Dialect) -> Self {
+        Self { folder: folder.to_owned(), dialect, ..Self::default() }
     }
 
-    pub fn load(files: &Files, folder: &str) -> Result<Self, Errors> {
+    pub fn load(files: &Files, folder: &str, dialect: Dialect) -> Result<Self, Errors> {
         let (mut primary, mut overrides, mut errors) = (Vec::new(), Vec::new(), Errors::default());
-        let (mut module, mut mistakes) = (Self::empty(folder), Vec::new());
+        let (mut module, mut mistakes) = (Self::empty(folder, dialect), Vec::new());
         module.real_path = files.host.resolve(&files.base.join(folder)).ok();
-        for name in files.list(folder, |name| name.contains(".tf"))? {
-            let Some(stem) = stem(&name) else { continue };
+        let (names, passed_over) = tofu::module_files(files, folder, dialect)?;
+        module.remarks.warnings.extend(passed_over);
+        for name in names {
             module.files.push(join(folder, &name));
-            let body = files.read(&join(folder, &name)).and_then(|source| parse_file(&source));
+            let body = files.read(&join(folder, &name)).and_then(|source| parse_file(&source, dialect));
             if let Some(body) = errors.keep(body.inspect_err(|error| mistakes.extend(error.span().cloned()))) {
-                layouts::FILE.check(&body, "a configuration file", &mut errors);
-                let is_override = stem == "override" || stem.ends_with("_override");
+                tofu::check_file(&body, dialect, "a configuration file", &mut errors);
+                let is_override = tofu::FileName::of(&name).is_some_and(|name| name.is_override());
                 if is_override { &mut overrides } else { &mut primary }.extend(body.blocks);
             }
         }
@@ -58,6 +61,7 @@ impl Module {
         module.settings = errors.keep(Settings::read(&primary, &overrides)).unwrap_or_default();
         module.overrides = overrides.iter().map(|block| block.header.source.clone()).collect();
         module.imports = Rc::new(imports_in(&primary));
+        errors.keep(tofu::check_blocks(dialect, &primary, &overrides));
         primary.extend(overrides);
         module.blocks = Rc::new(primary);
         errors.or(module)
@@ -66,7 +70,7 @@ impl Module {
     /// Whether two readings agree in all that can change a declaration from outside its own text.
     pub fn has_same_surroundings(&self, other: &Self) -> bool {
         let has_same_overrides = self.overrides.iter().map(Arc::as_ptr).eq(other.overrides.iter().map(Arc::as_ptr));
-        has_same_overrides && self.undeclaring_texts().eq(other.undeclaring_texts())
+        self.dialect == other.dialect && has_same_overrides && self.undeclaring_texts().eq(other.undeclaring_texts())
     }
 
     fn undeclaring_texts(&self) -> impl Iterator<Item = &str> {
@@ -101,17 +105,12 @@ impl Module {
     }
 }
 
-fn stem(name: &str) -> Option<&str> {
-    name.strip_suffix(".tf").or_else(|| name.strip_suffix(".tf.json")).filter(|_| !name.starts_with('.'))
-}
-
-/// Whether a file of this name is part of its folder's module.
-pub fn is_configuration(name: &str) -> bool {
-    stem(name).is_some()
-}
-
-fn parse_file(source: &Arc<Source>) -> Result<Body, Diagnostic> {
-    if source.name.ends_with(".json") { parse_json_body(source, &layouts::FILE) } else { parse_body(source) }
+fn parse_file(source: &Arc<Source>, dialect: Dialect) -> Result<Body, Diagnostic> {
+    if source.name.ends_with(".json") {
+        parse_json_body(source, tofu::file_layout(dialect))
+    } else {
+        parse_body(source)
+    }
 }
 
 /// What these blocks declare. They have been through the layout's check, which reports any that are malformed.

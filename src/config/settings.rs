@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::declaration::setting;
 use crate::diagnostic::{Code, Diagnostic, Errors};
-use crate::syntax::{Argument, Block, Kind};
+use crate::syntax::{Argument, Block, Body, Kind};
 use crate::value::{Text, Type, Value};
 
 pub const BUILT_IN_PROVIDER: &str = "terraform.io/builtin/terraform";
@@ -14,6 +14,8 @@ pub struct Settings {
     /// The `source` of each required provider, in lower case, by its local name.
     pub providers: HashMap<Text, String>,
     pub backend: Backend,
+    /// The arguments of a local backend, if they are not plain literals. Only the root module's are ever worked out.
+    pub computed_backend: Option<Body>,
 }
 
 #[derive(Clone)]
@@ -37,14 +39,19 @@ impl Settings {
         check_blocks(primary)?;
         let mut settings = Self::default();
         for block in primary.iter().chain(overrides).flat_map(inside_terraform) {
-            let text =
-                |name: &str| setting(&block.body, name, &Type::String).map(|text| Some(text?.as_str()?.to_owned()));
+            let text = |name: &str| Some(setting(&block.body, name, &Type::String).ok()??.as_str()?.to_owned());
             match (block.kind.as_str(), block.labels.first()) {
                 ("required_providers", _) => settings.providers.extend(block.body.arguments.iter().map(requirement)),
+                ("backend", Some(name)) if name == "local" && is_computed(block) => {
+                    settings.backend = Backend::default();
+                    settings.computed_backend = Some(block.body.clone());
+                }
                 ("backend", Some(name)) if name == "local" => {
-                    settings.backend = Backend::Local { path: text("path")?, workspace_dir: text("workspace_dir")? };
+                    settings.computed_backend = None;
+                    settings.backend = Backend::Local { path: text("path"), workspace_dir: text("workspace_dir") };
                 }
                 ("backend" | "cloud" | "state_store", name) => {
+                    settings.computed_backend = None;
                     settings.backend = Backend::Remote(name.unwrap_or(&block.kind).clone());
                 }
                 _ => {}
@@ -57,6 +64,10 @@ impl Settings {
     pub fn provider_source(&self, local_name: &str) -> String {
         self.providers.get(local_name).cloned().unwrap_or_else(|| implied_source(local_name))
     }
+}
+
+fn is_computed(block: &Block) -> bool {
+    block.body.arguments.iter().any(|argument| argument.value.expr.literal().is_none())
 }
 
 fn inside_terraform(block: &Block) -> &[Block] {

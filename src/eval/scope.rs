@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use super::function::Function;
 use super::trace::Trace;
 use crate::diagnostic::{Code, Diagnostic, Errors, Range, Source, Span};
+use crate::dialect::Dialect;
 use crate::host::{Host, Memory};
 use crate::syntax::Reference;
 use crate::value::Value;
@@ -19,6 +20,15 @@ pub trait Scope {
     fn environment(&self) -> Environment<'_> {
         static NOTHING: LazyLock<Memory> = LazyLock::new(Memory::default);
         Environment { host: &*NOTHING, folder: Path::new("."), is_planning: false, planned_at: None }
+    }
+
+    fn dialect(&self) -> Dialect {
+        Dialect::Terraform
+    }
+
+    /// How many calls of `templatefile` and `templatestring` the expression is inside.
+    fn open_templates(&self) -> usize {
+        0
     }
 
     /// Notes that the value being computed depends on this file or folder.

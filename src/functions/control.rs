@@ -41,6 +41,9 @@ pub const FUNCTIONS: &[Function] = &[
     ),
 ];
 
+pub const IN_OPENTOFU: &[Function] =
+    &[Function::new("issensitive", ANYTHING, Shape::Bool, is_known_to_be_sensitive).reads(Reads::Little)];
+
 fn can(evaluator: &mut Evaluator, arguments: &[Expr], _: Range) -> Evaluated {
     let (value, errors) = evaluator.attempt(&arguments[0])?;
     if errors.is_empty() && !value.is_wholly_known() {
@@ -75,6 +78,10 @@ fn nonsensitive(call: &Call) -> Outcome {
 fn is_sensitive(call: &Call) -> Outcome {
     let (value, is_marked) = (&call.args[0], call.args[0].marks().sensitive);
     Ok(if is_marked || value.is_known() { is_marked.into() } else { Value::unknown(Type::Bool) })
+}
+
+fn is_known_to_be_sensitive(call: &Call) -> Outcome {
+    if call.args[0].is_known() { is_sensitive(call) } else { Ok(Value::unknown(Type::Bool)) }
 }
 
 fn ephemeral_as_null(call: &Call) -> Outcome {

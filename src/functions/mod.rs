@@ -22,6 +22,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Dialect;
 use crate::eval::function::Function;
 use crate::syntax::{Call, Expr};
 
@@ -54,6 +55,13 @@ pub static FAMILIES: &[Family] = &[
     Family { title: "The built-in provider", functions: &[provider::FUNCTIONS] },
 ];
 
+/// Rows that replace their namesakes in OpenTofu's dialect.
+static OPENTOFU_VARIANTS: &[&[Function]] =
+    &[control::IN_OPENTOFU, file::search::IN_OPENTOFU, file::template::IN_OPENTOFU, provider::IN_OPENTOFU];
+
+/// Those of the extensions that OpenTofu has.
+const OPENTOFU_ADDS: [&str; 3] = ["base64gunzip", "cidrcontains", "urldecode"];
+
 impl Family {
     pub fn members(&self) -> impl Iterator<Item = &'static Function> + use<> {
         self.functions.iter().copied().flatten()
@@ -68,6 +76,12 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
 pub fn find(name: &str) -> Option<&'static Function> {
     static BY_NAME: LazyLock<HashMap<&str, &Function>> = LazyLock::new(|| all().map(|row| (row.name, row)).collect());
     BY_NAME.get(name).copied()
+}
+
+/// The row that a dialect has for this name.
+pub fn find_in(dialect: Dialect, name: &str) -> Option<&'static Function> {
+    let variants = if dialect == Dialect::OpenTofu { OPENTOFU_VARIANTS } else { &[] };
+    variants.iter().copied().flatten().find(|row| row.name == name).or_else(|| find(name))
 }
 
 /// The error for a name that is not in the table.
@@ -85,9 +99,15 @@ pub fn not_found(name: &str) -> Diagnostic {
     }
 }
 
-/// The calls in an expression to functions that Terraform lacks.
-pub fn extensions_in(expr: &Expr) -> Vec<&Call> {
+/// Whether tfsh has a function of this name and the dialect has none.
+pub fn is_extension_of(dialect: Dialect, name: &str) -> bool {
+    let name = name.trim_start_matches("core::");
+    find(name).is_some_and(|row| row.is_extension) && !(dialect == Dialect::OpenTofu && OPENTOFU_ADDS.contains(&name))
+}
+
+/// The calls in an expression to functions that the dialect lacks.
+pub fn extensions_in(expr: &Expr, dialect: Dialect) -> Vec<&Call> {
     let mut calls = expr.calls();
-    calls.retain(|call| find(call.name.trim_start_matches("core::")).is_some_and(|row| row.is_extension));
+    calls.retain(|call| is_extension_of(dialect, &call.name));
     calls
 }

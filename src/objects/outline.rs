@@ -9,6 +9,7 @@ use crate::config::{
     Address, Category, Declaration, FullAddress, Key, Module, Output, Repeatable, Variable, declare, join,
 };
 use crate::diagnostic::{Errors, Source};
+use crate::dialect::Dialect;
 use crate::syntax::{Formula, parse_body};
 use crate::value::text::is_identifier;
 use crate::value::{Text, Type, Value};
@@ -70,7 +71,7 @@ pub fn outline(
 impl Blocks {
     fn add_modules(&self, folder: &str, modules: &mut Vec<Module>) -> Result<(), Errors> {
         let text = if folder == "." { self.text("local") } else { self.text("var") + &self.interface() };
-        let mut module = Module::empty(folder);
+        let mut module = Module::empty(folder, Dialect::default());
         module.real_path = Some(folder.into());
         module.declarations = declare(&parse_body(&Source::new(SOURCE_NAME, text))?.blocks, &[], &mut module.remarks)?;
         modules.push(module);

@@ -29,7 +29,8 @@ impl ProviderName {
 
     /// It is read as text, since it may be in quotes and, as a key of `providers`, is no expression.
     pub fn written(span: &Span) -> Self {
-        let mut parts = span.text().trim_matches('"').split('.').map(|part| Text::from(part.trim()));
+        let without_key = span.text().split('[').next().unwrap_or_default();
+        let mut parts = without_key.trim_matches('"').split('.').map(|part| Text::from(part.trim()));
         Self { local_name: parts.next().unwrap_or_default(), alias: parts.next() }
     }
 

@@ -84,6 +84,6 @@ fn not_installed(frame: &Frame, call: &Repeatable, expansion: &Expansion) -> Res
         instances.push((each.key.clone(), missing(&each.key, object)));
     }
     // A term names the instance that it reads, so that it can follow a move.
-    let is_itemized = is_supplied || frame.evaluation.inputs.records_terms;
+    let is_itemized = is_supplied || frame.evaluation.inputs.records_terms || call.enabled().is_some();
     Ok(if is_itemized { gather(&call.repetition, instances)? } else { missing(&Key::Single, Value::dynamic()) })
 }

@@ -6,6 +6,7 @@ use super::instance::{Each, Instance};
 use super::provenance::due_to;
 use crate::config::{BUILT_IN_PROVIDER, Module};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::dialect::Dialect;
 use crate::eval::Callee;
 use crate::functions;
 use crate::host::with_slashes;
@@ -34,9 +35,9 @@ pub fn value(
         ("path", "root") => Value::string(configuration.root.folder.as_str()),
         ("path", "cwd") => Value::string(with_slashes(&configuration.files.started_in)),
         ("terraform", "workspace") if evaluation.inputs.mode == Mode::Init => Value::dynamic(),
-        ("terraform", "workspace") => Value::string(configuration.workspace.as_str()),
-        ("terraform", "applying") => {
-            let describe = || ("terraform.applying".to_owned(), Reason::Applying);
+        ("terraform" | "tofu", "workspace") => Value::string(configuration.workspace.as_str()),
+        ("terraform" | "tofu", "applying") => {
+            let describe = || (format!("{}.applying", reference.root), Reason::Applying);
             due_to(
                 evaluation,
                 Value::Bool(evaluation.inputs.is_applying).with_marks(&Marks::ephemeral()),
@@ -52,6 +53,7 @@ pub fn value(
             let members = match root {
                 "path" => "path.module, path.root and path.cwd",
                 "terraform" => "terraform.workspace and terraform.applying",
+                "tofu" => "tofu.workspace and tofu.applying",
                 "count" => "count.index",
                 _ => "each.key and each.value",
             };
@@ -69,6 +71,8 @@ fn provider_function(
     name: &str,
 ) -> Result<Callee, Diagnostic> {
     let full_name = format!("provider::{local_name}::{name}");
+    // OpenTofu lets an alias come before the function's name.
+    let name = name.split_once("::").filter(|_| module.dialect == Dialect::OpenTofu).map_or(name, |(_, name)| name);
     match module.settings.providers.get(local_name) {
         None => Err(Diagnostic::error(
             Code::UnknownFunction,
@@ -80,10 +84,12 @@ fn provider_function(
         ))),
         Some(source) if source == BUILT_IN_PROVIDER => {
             let built_in = functions::all().filter_map(|row| row.name.strip_prefix("provider::terraform::"));
-            functions::find(&format!("provider::terraform::{name}")).map(Callee::BuiltIn).ok_or_else(|| {
-                Diagnostic::error(Code::UnknownFunction, format!("there is no function `{full_name}`"))
-                    .suggest("", name, built_in)
-            })
+            functions::find_in(module.dialect, &format!("provider::terraform::{name}")).map(Callee::BuiltIn).ok_or_else(
+                || {
+                    Diagnostic::error(Code::UnknownFunction, format!("there is no function `{full_name}`"))
+                        .suggest("", name, built_in)
+                },
+            )
         }
         Some(_) => {
             let summary = format!("tfsh starts no provider, so the result of `{full_name}` is unknown");
@@ -104,7 +110,7 @@ pub fn function(
         return provider_function(evaluation, &instance.module(), local_name, name).map_err(|error| error.at(span()));
     }
     let bare = name.strip_prefix("core::").filter(|bare| !bare.contains(':')).unwrap_or(name);
-    let error = match (bare, functions::find(bare)) {
+    let error = match (bare, functions::find_in(evaluation.inputs.configuration.dialect(), bare)) {
         ("type", _) if !is_console_entry => {
             Diagnostic::error(Code::NotAllowedHere, "`type` works only in an expression typed into the console")
         }

@@ -1,6 +1,7 @@
-//! `count` and `for_each`.
+//! `count`, `for_each` and OpenTofu's `enabled`.
 
 use super::frame::Frame;
+use super::inputs::Mode;
 use super::instance::{Each, Expansion, Finding, FindingKind};
 use super::provenance::{convert_declared, sourced};
 use crate::config::{Key, Repeatable, Repetition};
@@ -9,11 +10,11 @@ use crate::syntax::Formula;
 use crate::value::text::is_identifier;
 use crate::value::{Origin, Origins, Reason, Text, Trait, Type, Value};
 
-/// The value of a whole block from those of its instances: one, a tuple or an object.
+/// The value of a whole block from those of its instances: one or null, a tuple or an object.
 pub fn gather(repetition: &Repetition, instances: Vec<(Key, Value)>) -> Result<Value, Diagnostic> {
     let mut instances = instances.into_iter();
     let whole = match repetition {
-        Repetition::Once => instances.next().map_or_else(Value::dynamic, |(_, value)| value),
+        Repetition::Once => instances.next().map_or(Value::NULL, |(_, value)| value),
         Repetition::Count(_) => Value::tuple(instances.map(|(_, value)| value)),
         Repetition::ForEach(_) => Value::object(instances.filter_map(|(key, value)| match key {
             Key::Name(name) => Some((name, value)),
@@ -27,17 +28,25 @@ pub fn gather(repetition: &Repetition, instances: Vec<(Key, Value)>) -> Result<V
 /// A block's instances. If they are unknown, that is a finding and not yet an error.
 pub fn expand(frame: &Frame, block: &Repeatable) -> Result<Expansion, Errors> {
     let (argument, formula) = match &block.repetition {
+        // `tofu validate` does not look at it.
+        Repetition::Once
+            if let Some(formula) = block.enabled()
+                && frame.evaluation.inputs.mode != Mode::Validate =>
+        {
+            ("enabled", formula)
+        }
         Repetition::Once => return Ok(Expansion::Known([Each::SINGLE].into())),
         Repetition::Count(formula) => ("count", formula),
         Repetition::ForEach(formula) => ("for_each", formula),
     };
     let address = frame.instance.path.at(&block.address, &Key::Single);
     let subject = format!("the `{argument}` of {address}");
-    let value = match if argument == "count" {
-        count(frame, formula, &subject)?
-    } else {
-        for_each(frame, formula, &subject)?
-    } {
+    let read = match block.repetition {
+        Repetition::Once => enabled,
+        Repetition::Count(_) => count,
+        Repetition::ForEach(_) => for_each,
+    };
+    let value = match read(frame, formula, &subject)? {
         Expansion::Unknown(value) => value,
         known => return Ok(known),
     };
@@ -55,6 +64,19 @@ pub fn expand(frame: &Frame, block: &Repeatable) -> Result<Expansion, Errors> {
         Some(_) => whole.adopt_origins(Trait::Unknown, &Origins::one(origin)),
         None => whole,
     }))
+}
+
+fn enabled(frame: &Frame, formula: &Formula, subject: &str) -> Result<Expansion, Errors> {
+    let span = formula.span();
+    let value =
+        convert_declared(frame.evaluation, &frame.evaluate(formula)?, &Type::Bool, &span, &|| subject.to_owned())?;
+    let fault = match value {
+        Value::Bool(is_on) => return Ok(Expansion::Known(is_on.then_some(Each::SINGLE).into_iter().collect())),
+        Value::Unknown(_) => return Ok(Expansion::Unknown(value)),
+        _ if value.is_marked() => value.marks().adjective(),
+        _ => "null",
+    };
+    Err(Diagnostic::error(Code::Count, format!("{subject} needs a plain bool, but this is {fault}")).at(span).into())
 }
 
 fn count(frame: &Frame, formula: &Formula, subject: &str) -> Result<Expansion, Errors> {
@@ -79,7 +101,7 @@ fn count(frame: &Frame, formula: &Formula, subject: &str) -> Result<Expansion, E
     ))
 }
 
-fn for_each(frame: &Frame, formula: &Formula, subject: &str) -> Result<Expansion, Errors> {
+pub fn for_each(frame: &Frame, formula: &Formula, subject: &str) -> Result<Expansion, Errors> {
     let (span, value) = (formula.span(), frame.evaluate(formula)?);
     let refuse = |fault: &str| {
         Diagnostic::error(Code::ForEach, format!("{subject} needs a map or a set of strings, but this {fault}"))

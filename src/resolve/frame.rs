@@ -5,9 +5,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::instance::{Each, Instance};
-use super::{Evaluation, Mode, context, lookup, undeclared};
+use super::{Evaluation, Mode, context, early, lookup, undeclared};
 use crate::config::{Address, Category, Declaration};
 use crate::diagnostic::{Code, Diagnostic, Errors, Range, Source, Span};
+use crate::dialect::Dialect;
 use crate::eval::trace::Trace;
 use crate::eval::{self, Callee, Environment, Scope};
 use crate::objects::Site;
@@ -121,8 +122,11 @@ impl Scope for Frame<'_> {
         if let Some((_, value)) = self.extras.iter().rev().find(|(name, _)| name == reference.root) {
             return Ok((value.clone(), 0));
         }
+        if self.evaluation.inputs.mode == Mode::Static {
+            early::refuse_if_dynamic(reference, root).map_err(|error| self.located(error))?;
+        }
         match reference.root {
-            "path" | "terraform" | "count" | "each" => {
+            name if matches!(name, "path" | "count" | "each") || self.dialect().own_roots().contains(&name) => {
                 let value =
                     context::value(self.evaluation, self.instance, self.each, reference, root, self.is_console_entry);
                 Ok((value.map_err(|error| self.located(error))?, 1))
@@ -148,7 +152,7 @@ impl Scope for Frame<'_> {
         let inputs = &self.evaluation.inputs;
         let files = &inputs.configuration.files;
         let planned_at = (inputs.mode != Mode::State).then_some(inputs.planned_at);
-        let is_planning = planned_at.is_some() && !inputs.is_applying;
+        let is_planning = planned_at.is_some() && !inputs.is_applying && inputs.mode != Mode::Static;
         Environment { host: &*files.host, folder: &files.base, is_planning, planned_at }
     }
 
@@ -165,6 +169,10 @@ impl Scope for Frame<'_> {
 
     fn put_off(&self, function: Option<&str>, operand: &Value, span: &Span) {
         self.evaluation.inputs.listener.iter().for_each(|listener| listener.put_off(function, operand, span));
+    }
+
+    fn dialect(&self) -> Dialect {
+        self.evaluation.inputs.configuration.dialect()
     }
 
     fn records_terms(&self) -> bool {

@@ -21,6 +21,8 @@ pub enum Mode {
     Validate,
     /// As in `terraform init`: only `const` variables, locals and paths are known.
     Init,
+    /// As in `tofu init`: all variables have their values, and reading a resource or a module is an error.
+    Static,
 }
 
 /// Values for root variables, not yet converted, and where each was written.

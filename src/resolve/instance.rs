@@ -126,7 +126,6 @@ impl Each {
     }
 
     /// Any one instance of a block whose `count` or `for_each` is unknown, inside `level` others like it.
-    #[allow(dead_code)]
     pub fn any(argument: &str, level: usize) -> Each {
         let part = |root: &str, name: &str, ty: Type| {
             let iterator = Value::made_by(Operation::Bound(Binder::Instance(level)), [Value::string(root)]);
@@ -134,16 +133,12 @@ impl Each {
         };
         match argument {
             "count" => Each { index: Some(part("count", "index", Type::Number)), ..Each::SINGLE },
-            _ => Each {
+            "for_each" => Each {
                 entry: Some((part("each", "key", Type::String), part("each", "value", Type::Any))),
                 ..Each::SINGLE
             },
+            _ => Each::SINGLE,
         }
-    }
-
-    #[allow(dead_code)]
-    pub fn is_any(&self) -> bool {
-        self.key == Key::Single && (self.index.is_some() || self.entry.is_some())
     }
 
     /// An instance whose key and value are unknown.

@@ -5,6 +5,7 @@ mod calls;
 mod chain;
 mod conditions;
 mod context;
+pub mod early;
 mod expansion;
 mod frame;
 mod graph;

@@ -13,9 +13,10 @@ pub fn of(frame: &Frame, declaration: &Declaration) -> Result<Option<Value>, Err
     let Frame { evaluation, instance, .. } = *frame;
     Ok(Some(match (evaluation.inputs.mode, declaration) {
         (Mode::State | Mode::Plan, _) | (_, Declaration::Local(_) | Declaration::Output(_)) => return Ok(None),
+        (Mode::Static, Declaration::Variable(variable)) => variables::converted(evaluation, instance, variable)?,
         (Mode::Init, Declaration::Variable(variable)) if variable.is_const => return Ok(None),
         (_, Declaration::Variable(variable)) => variables::unset(evaluation, instance, variable),
-        (Mode::Init, _) => Value::dynamic(),
+        (Mode::Init | Mode::Static, _) => Value::dynamic(),
         (Mode::Validate, Declaration::Module(call)) => of_call(frame, call)?,
         (Mode::Validate, Declaration::Resource(block)) => of_resource(frame, block)?,
     }))
@@ -29,7 +30,7 @@ fn of_call(frame: &Frame, call: &Repeatable) -> Result<Value, Errors> {
     });
     let outputs = Type::object(outputs);
     Ok(match call.repetition {
-        Repetition::Once => with_unknown_attributes(&outputs),
+        Repetition::Once => single(call, &outputs),
         Repetition::Count(_) => Value::unknown(Type::list(outputs)),
         Repetition::ForEach(_) => Value::unknown(Type::map(outputs)),
     })
@@ -37,10 +38,15 @@ fn of_call(frame: &Frame, call: &Repeatable) -> Result<Value, Errors> {
 
 fn of_resource(frame: &Frame, block: &Repeatable) -> Result<Value, Errors> {
     let value = match (&block.repetition, frame.evaluation.schema(block, &frame.instance.module())?) {
-        (Repetition::Once, Some(schema)) => with_unknown_attributes(&schema.ty),
+        (Repetition::Once, Some(schema)) => single(block, &schema.ty),
         _ => Value::dynamic(),
     };
     Ok(value.with_marks(&Marks { ephemeral: block.address.category == Category::Ephemeral, ..Marks::default() }))
+}
+
+/// With `enabled` it may turn out null.
+fn single(block: &Repeatable, object: &Type) -> Value {
+    if block.enabled().is_some() { Value::unknown(object.clone()) } else { with_unknown_attributes(object) }
 }
 
 pub fn with_unknown_attributes(object: &Type) -> Value {

@@ -2,15 +2,11 @@
 
 use std::rc::Rc;
 
-use super::Evaluation;
+use super::early;
 use super::frame::Frame;
-use super::graph::Dependency;
-use super::inputs::Mode;
-use super::instance::{Each, Instance};
 use crate::config::{Module, Repeatable, join};
-use crate::diagnostic::{Code, Diagnostic, Errors, Span};
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::secrecy;
-use crate::syntax::Formula;
 use crate::value::convert::convert;
 use crate::value::text::quoted;
 use crate::value::{Text, Type, Value};
@@ -71,39 +67,16 @@ pub fn child_module(frame: &Frame, call: &Repeatable) -> Result<Option<Rc<Module
 /// `None` if it is absent, or a null `version`.
 fn text_setting(frame: &Frame, call: &Repeatable, name: &str) -> Result<Option<Text>, Errors> {
     let Some(formula) = call.meta.formula(name) else { return Ok(None) };
-    let refuse = |span: Span, summary: String| Diagnostic::error(Code::ModuleSource, summary).at(span);
-    let references = formula.expr.references();
-    if let Some(found) = references.iter().find(|found| !matches!(found.root, "var" | "local" | "path")) {
-        let summary = format!("`{name}` can refer only to const variables, locals and paths");
-        return Err(refuse(formula.source.span(found.range(1)), summary).into());
-    }
-    let value = if references.is_empty() { frame.evaluate(formula)? } else { as_in_init(frame, formula)? };
+    let value = early::value(frame, formula, name, Code::ModuleSource)?;
     match convert(&value, &Type::String).unwrap_or(value) {
         Value::String(text) => Ok(Some(text)),
         Value::Null(_) if name == "version" => Ok(None),
-        other if !other.is_known() => {
-            let error = refuse(formula.span(), format!("`{name}` is needed before a plan, when this is unknown"));
-            Err(error.hint("each variable that it depends on needs `const = true`, and a value").into())
-        }
         other => {
             let found = if other.is_marked() { other.brief() } else { other.phrase() };
-            Err(refuse(formula.span(), format!("`{name}` needs a string, but this is {found}")).into())
+            let summary = format!("`{name}` needs a string, but this is {found}");
+            Err(Diagnostic::error(Code::ModuleSource, summary).at(formula.span()).into())
         }
     }
-}
-
-/// A formula's value to `terraform init`, which knows less than the frame does.
-fn as_in_init(frame: &Frame, formula: &Formula) -> Result<Value, Errors> {
-    fn counterpart(early: &Evaluation, instance: &Instance, kept: &mut Vec<Rc<Instance>>) -> Rc<Instance> {
-        let Some((caller, parent)) = instance.caller.as_ref().zip(instance.parent()) else { return early.root.clone() };
-        let parent = counterpart(early, &parent, kept);
-        kept.push(parent.clone());
-        parent.child(&caller.call, &instance.module(), Each::unknown(&caller.call.repetition))
-    }
-    // What the other evaluation reads is not recorded in this one.
-    frame.evaluation.memo.depend_on(Dependency::Anything);
-    let (early, mut ancestors) = (frame.evaluation.with(|inputs| inputs.mode = Mode::Init), Vec::new());
-    Frame::new(&early, &counterpart(&early, frame.instance, &mut ancestors)).evaluate(formula)
 }
 
 fn check_arguments(call: &Repeatable, name: &str, module: &Module) -> Result<(), Errors> {

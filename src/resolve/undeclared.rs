@@ -3,6 +3,7 @@
 use super::instance::Instance;
 use crate::config::{Address, Category};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::dialect::allowed_by_opentofu;
 use crate::syntax::Reference;
 use crate::{functions, limits};
 
@@ -22,6 +23,11 @@ pub fn error(instance: &Instance, reference: Reference<'_>, root: &Span, is_cons
         return Diagnostic::error(Code::Reference, "a module cannot read its own outputs")
             .at(span)
             .hint("put the value in a local");
+    }
+    if reference.root == "tofu" && matches!(address.name.as_str(), "workspace" | "applying") {
+        return allowed_by_opentofu(
+            Diagnostic::error(Code::Undeclared, format!("Terraform has no {address}")).at(span),
+        );
     }
     // A secret that lacks its quotes and holds a dot reads as a resource.
     if address.category == Category::Resource && span.public_text().is_none() {

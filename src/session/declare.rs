@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::console::Console;
 use super::overlay::Entered;
 use crate::config::{
-    Address, Category, Declaration, Key, ModulePath, Remarks, Variable, declare, declared_type, layouts,
+    Address, Category, Declaration, Key, ModulePath, Remarks, Variable, declare, declared_type, layouts, tofu,
 };
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::resolve::variables;
@@ -15,7 +15,8 @@ use crate::value::Text;
 
 pub fn declare_blocks(console: &mut Console, body: &Body) -> Result<(), Errors> {
     let (mut errors, mut remarks) = (Errors::default(), Remarks::default());
-    layouts::FILE.check(body, "a configuration", &mut errors);
+    let dialect = console.root_module().dialect;
+    tofu::check_file(body, dialect, "a configuration", &mut errors);
     for block in body.blocks.iter().filter(|block| layouts::FILE.named_block(&block.kind).is_some()) {
         if block.kind != "locals" && Address::of_block(block).is_none() && errors.0.is_empty() {
             let error = Diagnostic::error(

@@ -8,6 +8,7 @@ use super::console::Console;
 use super::mocks::mock_file;
 use super::overlay::Entered;
 use super::reply::Reply;
+use crate::config::tofu::FileName;
 use crate::config::{Address, Category, Declaration, Module, Variable, declared_type};
 use crate::diagnostic::{Code, Diagnostic, Errors, Source, Span};
 use crate::eval::{Constant, evaluate};
@@ -30,9 +31,9 @@ pub fn save(console: &mut Console, argument: &Span, reply: &mut Reply) -> Result
     let path = console.folder.files.base.join(name);
     let file_name = path.file_name().map(|name| name.to_string_lossy()).unwrap_or_default();
     let is_mock_file = file_name.ends_with(".tfmock.hcl");
-    let is_override = file_name == "override.tf" || file_name.ends_with("_override.tf");
-    if !is_mock_file && (!file_name.ends_with(".tf") || file_name.starts_with('.') || is_override) {
-        let error = refuse(format!("Terraform would not load {name} as an ordinary file"));
+    let dialect = console.root_module().dialect;
+    if !is_mock_file && !FileName::of(&file_name).is_some_and(|name| name.is_plain_in(dialect)) {
+        let error = refuse(format!("{} would not load {name} as an ordinary file", dialect.name()));
         return Err(error.hint("use a name such as `session.tf`, or `session.tfmock.hcl` for mocks").into());
     }
     if console.folder.files.host.has_entry(&path) {
@@ -60,7 +61,7 @@ fn declarations(console: &Console, argument: &Span) -> Result<(String, Vec<Strin
     let refuse = |summary: String| Diagnostic::error(Code::Unwritable, summary).at(argument.clone());
     let folder = Path::new(name).parent().map(Path::to_string_lossy).unwrap_or_default();
     let files = console.folder.files.unread();
-    let target = Module::load(&files, if folder.is_empty() { "." } else { &folder })?;
+    let target = Module::load(&files, if folder.is_empty() { "." } else { &folder }, console.root_module().dialect)?;
     let mut clashes = Errors::default();
     for (address, theirs) in
         console.overlay.entered.keys().filter_map(|address| target.declarations.get_key_value(address))
@@ -170,8 +171,8 @@ impl Draft {
         let mut needs = Vec::new();
         for owner in body.all_arguments() {
             let formula = &owner.value;
-            if let Some(call) = functions::extensions_in(&formula.expr).first() {
-                return Err(format!("Terraform has no function `{}`", call.name));
+            if let Some(call) = functions::extensions_in(&formula.expr, session.dialect).first() {
+                return Err(format!("{} has no function `{}`", session.dialect.name(), call.name));
             }
             if !matches!(owner.name.as_str(), "provider" | "providers" | "ignore_changes") {
                 let addresses = formula.expr.references().into_iter().filter_map(Address::of_reference);

@@ -17,6 +17,7 @@ pub struct Flags {
     /// `-var` and `-var-file`, in their order.
     pub variables: Vec<VariableFlag>,
     pub chdir: Option<String>,
+    pub tofu: Option<bool>,
     pub plan: bool,
     pub plan_file: Option<String>,
     pub state: Option<String>,
@@ -57,6 +58,7 @@ pub const FLAGS: &[Flag] = &[
     valued("var", "NAME=VALUE", "set a variable; repeatable", |flags, text| flags.variables.push(VariableFlag::Assignment(text))),
     valued("var-file", "FILE", "set variables from a tfvars file; repeatable", |flags, path| flags.variables.push(VariableFlag::File(path))),
     valued("chdir", "FOLDER", "work in this folder", |flags, path| flags.chdir = Some(path)),
+    switch("tofu", "use OpenTofu's dialect, or with =false Terraform's", |flags, on| flags.tofu = Some(on)),
     switch("plan", "make resources follow the configuration, not the state", |flags, on| flags.plan = on),
     valued("plan-file", "FILE", "read the output of `terraform show -json PLAN`", |flags, path| flags.plan_file = Some(path)),
     valued("state", "FILE", "read this state, which may be a pipe", |flags, path| flags.state = Some(path)),
@@ -89,7 +91,7 @@ pub const FLAGS: &[Flag] = &[
 
 /// The flags that every subcommand takes.
 pub const GENERAL: &[&str] =
-    &["chdir", "module", "subcommand", "no-color", "input", "compact-warnings", "help", "version"];
+    &["chdir", "tofu", "module", "subcommand", "no-color", "input", "compact-warnings", "help", "version"];
 /// The flags that give root variables their values.
 pub const VARIABLES: &[&str] = &["var", "var-file"];
 /// The flags that say where resources get their attributes.
@@ -144,6 +146,7 @@ impl Flags {
             let name = name.to_string_lossy();
             options = options.env(&*name, value.into_string().map_err(|_| usage(format!("{name} is not UTF-8 text")))?);
         }
+        options = self.tofu.into_iter().fold(options, Options::tofu);
         options.given = self.variables.iter().map(VariableFlag::given).collect::<Result<_, _>>()?;
         options.state = self.state.clone();
         options = self.plan_file.iter().fold(options, Options::plan_file);

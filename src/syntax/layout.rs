@@ -20,23 +20,36 @@ pub struct Layout {
     /// Present if arguments with other names are allowed.
     pub other_arguments: Option<Strings>,
     pub other_blocks: Option<&'static Layout>,
+    /// The layout that this one amends, which answers for the names that this one lacks.
+    pub base: Option<&'static Layout>,
 }
 
 impl Layout {
-    pub const EMPTY: Layout =
-        Layout { labels: 0, required: &[], optional: &[], blocks: &[], other_arguments: None, other_blocks: None };
+    pub const EMPTY: Layout = Layout {
+        labels: 0,
+        required: &[],
+        optional: &[],
+        blocks: &[],
+        other_arguments: None,
+        other_blocks: None,
+        base: None,
+    };
 
     pub fn named_argument(&self, name: &str) -> Option<Strings> {
-        self.required.iter().chain(self.optional).find(|known| known.0 == name).map(|known| known.1)
+        let own = self.required.iter().chain(self.optional).find(|known| known.0 == name);
+        own.map(|known| known.1).or_else(|| self.base?.named_argument(name))
     }
 
     pub fn named_block(&self, kind: &str) -> Option<&'static Layout> {
-        self.blocks.iter().find(|known| known.0 == kind).map(|known| known.1)
+        let own = self.blocks.iter().find(|known| known.0 == kind);
+        own.map(|known| known.1).or_else(|| self.base?.named_block(kind))
     }
 
     fn names(&self) -> impl Iterator<Item = &'static str> {
-        let arguments = self.required.iter().chain(self.optional).map(|known| known.0);
-        arguments.chain(self.blocks.iter().map(|known| known.0))
+        std::iter::successors(Some(self), |layout| layout.base).flat_map(|layout| {
+            let arguments = layout.required.iter().chain(layout.optional).map(|known| known.0);
+            arguments.chain(layout.blocks.iter().map(|known| known.0))
+        })
     }
 
     /// Reports what does not belong in a body. `place` names it: `a variable block`.

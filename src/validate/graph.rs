@@ -139,6 +139,7 @@ fn read_by(declaration: &Declaration) -> Vec<Formula> {
         if let Repetition::Count(formula) | Repetition::ForEach(formula) = &block.repetition {
             read.push(formula.clone());
         }
+        read.extend(block.enabled().cloned());
         read
     };
     match declaration {

@@ -8,6 +8,7 @@ mod outputs;
 mod plan;
 mod providers;
 mod stages;
+mod tofu;
 mod tree;
 mod unknowns;
 mod written;

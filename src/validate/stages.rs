@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::graph::Graph;
 use super::providers::{self, Providers};
 use super::tree::Tree;
-use super::{cycles, forms, plan, unknowns};
+use super::{cycles, forms, plan, tofu, unknowns};
 use crate::config::{Address, Declaration};
 use crate::diagnostic::{Code, Errors};
 use crate::resolve::{Evaluation, Mode};
@@ -33,6 +33,7 @@ pub fn verdict(given: &Evaluation, stage: Stage) -> Result<(), Errors> {
     let providers = Providers::of(&tree);
     providers::check_calls(&providers, &mut errors);
     unknowns::check_constants(&evaluation, &tree, &mut errors);
+    tofu::check_static_values(&evaluation, &tree, &mut errors);
     if stage >= Stage::Validate {
         providers::check_passed_on(&providers, &mut errors);
         let used = providers.used(&mut errors);

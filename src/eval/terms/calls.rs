@@ -1,6 +1,7 @@
 //! The terms of function calls.
 
 use super::{Evaluated, Evaluator, is_unsettled_set, or_failure};
+use crate::dialect::Dialect;
 use crate::syntax::{Call, Expr, Kind};
 use crate::value::{Operation, Value};
 
@@ -80,7 +81,10 @@ impl Evaluator<'_> {
             }
             _ => return Ok(Value::made_by(Operation::Files, [])),
         };
-        let may_read_more = name == "templatefile" && text.bare().as_str().is_some_and(|text| text.contains("file"));
+        let reads_files = name == "templatefile" || self.scope.dialect() == Dialect::OpenTofu;
+        // In OpenTofu a template may pass on text that it was given, which may do anything.
+        let is_reader = |text: &str| text.contains("file") || text.contains("templatestring");
+        let may_read_more = reads_files && text.bare().as_str().is_none_or(is_reader);
         Ok(if may_read_more { Value::made_by(Operation::Files, [text]) } else { text })
     }
 }

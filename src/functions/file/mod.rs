@@ -1,10 +1,11 @@
 //! Paths, files and templates.
 
+mod braces;
 mod glob;
 mod path;
 pub mod read;
-mod search;
-mod template;
+pub mod search;
+pub mod template;
 
 use crate::eval::function::Function;
 

@@ -4,28 +4,39 @@ use std::path::{Component, Path, PathBuf};
 
 use foldhash::HashSet;
 
+use super::braces;
 use super::glob::{self, Failure};
-use crate::eval::function::{Call, CallError, Function, Outcome, Shape, string};
+use crate::eval::function::{Call, CallError, Function, Outcome, Parameter, Shape, string};
 use crate::host::{Kind, cleaned};
 use crate::limits;
 use crate::value::text::quoted;
 use crate::value::{Type, Value};
 
+const PARAMETERS: &[Parameter] = &[string("path"), string("pattern")];
+const NAMES: Shape = Shape::Set(&Shape::String);
+
 pub const FUNCTIONS: &[Function] =
-    &[Function::new("fileset", &[string("path"), string("pattern")], Shape::Set(&Shape::String), file_set).doc(
+    &[Function::new("fileset", PARAMETERS, NAMES, |call| file_set(call, |pattern| Ok(vec![pattern.to_owned()]))).doc(
         "Finds the files under a folder that match a pattern with `*`, `**`, `?`, `[a-z]` or `{a,b}`.",
         r#"fileset(".", "*.txt")"#,
         r#"["hello.txt"]"#,
     )];
 
+pub const IN_OPENTOFU: &[Function] =
+    &[Function::new("fileset", PARAMETERS, NAMES, |call| file_set(call, braces::expanded))];
+
 /// Reading a folder takes about as long as this many turns of a loop. Links can make a search endless.
 const STEPS_PER_FOLDER: usize = 200;
 
-fn file_set(call: &Call) -> Outcome {
+/// `spell_out` gives the patterns that the one stands for.
+fn file_set(call: &Call, spell_out: fn(&str) -> Result<Vec<String>, Failure>) -> Outcome {
     let (folder, base) = (call.environment().folder, cleaned(call.text(0)));
     let pattern = cleaned(&format!("{base}/{}", call.text(1)));
-    let mut names = Vec::new();
-    for path in search(call, folder, &pattern)? {
+    let (mut paths, mut names) = (Vec::new(), Vec::new());
+    for pattern in spell_out(&pattern).map_err(reported)? {
+        paths.extend(search(call, folder, &pattern)?);
+    }
+    for path in paths {
         let found = call.host().metadata(&folder.join(&path)).map_err(|error| {
             CallError::call(format!("found {}, but cannot look at it: {error}", quoted(&path.to_string_lossy())))
         })?;

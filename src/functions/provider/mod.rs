@@ -29,6 +29,11 @@ pub const FUNCTIONS: &[Function] = &[
     ),
 ];
 
+pub const IN_OPENTOFU: &[Function] = &[
+    Function::new("provider::terraform::encode_expr", &[any("value")], Shape::String, encode_known_expression),
+    Function::new("provider::terraform::encode_tfvars", &[any("value")], Shape::String, encode_object_as_tfvars),
+];
+
 fn decode_tfvars(call: &Call) -> Outcome {
     let body = syntax::parse_body(&Source::new("<tfvars>", call.text(0)))?;
     if let Some(block) = body.blocks.first() {
@@ -66,4 +71,15 @@ fn encode_tfvars(call: &Call) -> Outcome {
         return Err(CallError::argument(0, format!("has the key {}, which cannot name a variable", excerpt(name))));
     }
     write::arguments(entries).map(Value::string)
+}
+
+fn encode_known_expression(call: &Call) -> Outcome {
+    if !call.args[0].is_wholly_known() {
+        return Err(CallError::argument(0, "must not have an unknown part"));
+    }
+    encode_expression(call)
+}
+
+fn encode_object_as_tfvars(call: &Call) -> Outcome {
+    if matches!(call.args[0], Value::Object(_)) { encode_tfvars(call) } else { Err(call.wrong_type(0, "an object")) }
 }

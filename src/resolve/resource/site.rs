@@ -4,13 +4,16 @@ use std::rc::Rc;
 
 use super::deferral::is_deferred;
 use super::{Resource, read_free_form};
-use crate::config::layouts;
+use crate::config::tofu::ProviderUse;
+use crate::config::{Key, layouts};
 use crate::diagnostic::Errors;
 use crate::objects::{ProviderName, Site};
+use crate::resolve::early;
 use crate::resolve::frame::Frame;
 use crate::resolve::instance::Instance;
 use crate::syntax::{Block, Body, Expr, Formula, Kind};
-use crate::value::{Text, Value};
+use crate::value::convert::convert;
+use crate::value::{Text, Type, Value};
 
 pub struct ResourceSite<'a> {
     pub frame: Frame<'a>,
@@ -28,6 +31,7 @@ impl Site for ResourceSite<'_> {
 
     fn provider_setting(&self, name: &str) -> Result<Value, Errors> {
         let (mut instance, mut provider) = (self.frame.instance.clone(), ProviderName::of(self.resource.block));
+        let mut key = chosen_key(&self.frame, self.resource.block.meta.formula("provider"))?;
         loop {
             let module = instance.module();
             let blocks: Vec<&Block> = module.blocks.iter().filter(|block| provider.is_configured_by(block)).collect();
@@ -36,10 +40,19 @@ impl Site for ResourceSite<'_> {
                 !block.body.blocks.is_empty() || block.body.arguments.iter().any(|found| found.name != "alias")
             };
             if blocks.iter().any(has_settings) || !blocks.is_empty() && instance.caller.is_none() {
-                return setting(&Frame::new(self.frame.evaluation, &instance), &blocks, name);
+                let frame = Frame::new(self.frame.evaluation, &instance);
+                let all = early::provider_instances(&frame, blocks[0])?;
+                let chosen = key.and_then(|key| all.instances().get(all.position(&key)?));
+                return chosen.map_or(Ok(Value::dynamic()), |each| setting(&frame.for_instance(each), &blocks, name));
             }
-            let Some(inherited) = from_caller(&instance, &provider) else { return Ok(Value::dynamic()) };
-            (instance, provider) = inherited;
+            let Some((parent, outer, passed)) = from_caller(&instance, &provider) else { return Ok(Value::dynamic()) };
+            if let Some(caller) = &instance.caller {
+                key = chosen_key(
+                    &Frame::new(self.frame.evaluation, &parent).for_instance(&caller.each),
+                    passed.as_ref(),
+                )?;
+            }
+            (instance, provider) = (parent, outer);
         }
     }
 
@@ -50,6 +63,12 @@ impl Site for ResourceSite<'_> {
     fn is_supplied(&self) -> bool {
         self.resource.is_supplied()
     }
+}
+
+/// Which instance of a provider with OpenTofu's `for_each` a reference to it means. `None` if that is not known.
+fn chosen_key(frame: &Frame, reference: Option<&Formula>) -> Result<Option<Key>, Errors> {
+    let Some(key) = reference.and_then(ProviderUse::of).and_then(|used| used.key) else { return Ok(Some(Key::Single)) };
+    Ok(convert(&frame.evaluate(&key)?, &Type::String).ok().as_ref().and_then(Key::of))
 }
 
 /// Of the blocks for one provider, those of override files come last.
@@ -67,20 +86,20 @@ fn setting(frame: &Frame, blocks: &[&Block], name: &str) -> Result<Value, Errors
     Ok(Value::NULL)
 }
 
-/// The calling instance, and its name for the provider.
-fn from_caller(instance: &Instance, provider: &ProviderName) -> Option<(Rc<Instance>, ProviderName)> {
+/// The calling instance, its name for the provider, and the text that passes it if any does.
+fn from_caller(instance: &Instance, provider: &ProviderName) -> Option<(Rc<Instance>, ProviderName, Option<Formula>)> {
     let (call, parent) = (&instance.caller.as_ref()?.call, instance.parent()?);
     if let Some(passed) = call.meta.formula("providers")
         && let Kind::Object(pairs) | Kind::JsonObject(pairs) = &passed.expr.kind
     {
         let name = |expr: &Expr| ProviderName::written(&passed.source.span(expr.range));
         if let Some((_, outer)) = pairs.iter().find(|(inner, _)| name(inner) == *provider) {
-            return Some((parent, name(outer)));
+            return Some((parent, name(outer), Some(Formula::new(outer.clone(), &passed.source))));
         }
     }
     // A default configuration is inherited by the provider's source, whatever each module calls it.
     let (source, outer) = (instance.module().settings.provider_source(&provider.local_name), parent.module());
     let is_same = |name: &&Text| outer.settings.provider_source(name) == source;
     let local_name = [&provider.local_name].into_iter().chain(outer.settings.providers.keys()).find(is_same)?.clone();
-    provider.alias.is_none().then_some((parent, ProviderName { local_name, alias: None }))
+    provider.alias.is_none().then_some((parent, ProviderName { local_name, alias: None }, None))
 }

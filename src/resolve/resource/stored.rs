@@ -3,6 +3,8 @@
 use super::Resource;
 use crate::config::{Key, Repeatable, Repetition};
 use crate::diagnostic::Errors;
+use crate::dialect::Dialect;
+use crate::eval::Scope;
 use crate::objects::Objects;
 use crate::resolve::expansion::{expand, gather};
 use crate::resolve::instance::{Each, Expansion};
@@ -23,15 +25,14 @@ pub fn whole(resource: &Resource) -> Result<Value, Errors> {
         }
         (Some(keys), _) => instances(resource, keys, false)?,
     };
+    let ty = resource.schema.as_ref().map_or(Type::Any, |schema| schema.ty.clone());
     let mut values = Vec::with_capacity(instances.len());
     for each in instances {
         let object = match resource.stored(&resource.address(&each.key))? {
             Some(stored) => stored.value,
             None if is_supplied => absent(resource, &each.key),
-            None => {
-                let unknown = Value::unknown(resource.schema.as_ref().map_or(Type::Any, |schema| schema.ty.clone()));
-                resource.due_to(unknown, Trait::Unknown, &each.key, Reason::NotInState)
-            }
+            None if block.enabled().is_some() => Value::Null(ty.clone()),
+            None => resource.due_to(Value::unknown(ty.clone()), Trait::Unknown, &each.key, Reason::NotInState),
         };
         let object = resource.complete(&each, object, None, None)?;
         values.push((each.key, object));
@@ -76,7 +77,9 @@ fn each_of(key: Key, configured: Option<&Expansion>) -> Each {
 
 /// An object of unknown attributes, if a schema says which.
 pub fn absent(resource: &Resource, key: &Key) -> Value {
-    let unknown = resource.schema.as_ref().map_or_else(Value::dynamic, |schema| {
+    // OpenTofu gives no shape to what the state lacks.
+    let has_shape = resource.frame.dialect() == Dialect::Terraform || resource.is_supplied();
+    let unknown = resource.schema.as_ref().filter(|_| has_shape).map_or_else(Value::dynamic, |schema| {
         Value::object(schema.ty.attributes().iter().map(|field| (field.name.clone(), Value::unknown(field.ty.clone()))))
     });
     resource.due_to(unknown, Trait::Unknown, key, Reason::NotInState)

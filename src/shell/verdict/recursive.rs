@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use foldhash::HashSet;
 
 use super::report::{Extent, Report};
-use crate::config::{is_configuration, join};
+use crate::config::{join, tofu::FileName};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::folder::Folder;
 use crate::host::with_slashes;
@@ -59,7 +59,7 @@ fn folders_below(top: &Folder, errors: &mut Errors) -> Vec<String> {
         let (folders, files): (Vec<_>, Vec<_>) = names.iter().partition(|name| is_folder(&path.join(name)));
         let folders = folders.into_iter().map(|name| name.to_string_lossy()).filter(|name| !name.starts_with('.'));
         waiting.extend(folders.map(|name| join(&folder, &name)));
-        if files.iter().any(|name| is_configuration(&name.to_string_lossy())) {
+        if files.iter().any(|name| FileName::of(&name.to_string_lossy()).is_some()) {
             found.push(folder);
         }
     }

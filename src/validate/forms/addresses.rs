@@ -4,6 +4,7 @@ use super::rules::Place;
 use crate::config::moves::Move;
 use crate::config::{Address, Category, Condition, FullAddress, Key, ModulePath};
 use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::dialect::Dialect;
 use crate::syntax::{Access, AccessKind, Block, Expr, Formula, Kind, Reference};
 use crate::validate::written::{Outcome, formulas, items, listed, refuse, runs_at_destruction, unquoted};
 use crate::value::Value;
@@ -95,7 +96,7 @@ pub fn at_destruction(block: &Block, _: Place) -> Outcome {
     let arguments = parts.into_iter().flat_map(|part| part.body.all_arguments());
     every(arguments.filter(|argument| !matches!(argument.name.as_str(), "when" | "on_failure")), |argument| {
         every(argument.value.expr.references(), |found| match (found.root, found.part(0).map(|name| name.as_str())) {
-            ("self" | "path" | "terraform", _) | ("count", Some("index")) | ("each", Some("key")) => Ok(()),
+            ("self" | "path" | "terraform" | "tofu", _) | ("count", Some("index")) | ("each", Some("key")) => Ok(()),
             _ => {
                 let at = argument.value.source.span(found.range(1));
                 let name = at.public_text().unwrap_or("this");
@@ -149,12 +150,12 @@ pub fn import_target(block: &Block) -> Option<FullAddress> {
     (rest.is_empty() && target.address.category == Category::Resource).then_some(target)
 }
 
-pub fn import(block: &Block, _: Place) -> Outcome {
+pub fn import(block: &Block, place: Place) -> Outcome {
     let (body, Some(to)) = (&block.body, block.body.formula("to")) else { return Ok(()) };
     let Some(target) = import_target(block) else {
         return refuse(to.span(), "the `to` of an import needs the address of a managed resource");
     };
-    if body.argument("for_each").is_none() && !to.expr.is_reference() {
+    if place.module.dialect == Dialect::Terraform && body.argument("for_each").is_none() && !to.expr.is_reference() {
         return refuse(to.span(), "the keys in `to` must be constant, unless the import has `for_each`");
     }
     if body.argument("id").is_some() == body.argument("identity").is_some() {

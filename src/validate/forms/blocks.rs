@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::rules::Place;
 use crate::config::{Remarks, Variable, layouts};
 use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::dialect::Dialect;
 use crate::syntax::Block;
 use crate::validate::providers::names::{check_local_name, name_of};
 use crate::validate::written::{Outcome, refuse};
@@ -33,7 +34,11 @@ pub fn local_names(block: &Block, _: Place) -> Outcome {
     }
 }
 
-pub fn variable_name(block: &Block, _: Place) -> Outcome {
+pub fn variable_name(block: &Block, place: Place) -> Outcome {
+    // OpenTofu keeps only the names that are refused on loading.
+    if place.module.dialect == Dialect::OpenTofu {
+        return Ok(());
+    }
     match block.labels.first().filter(|name| layouts::MODULE.named_argument(name).is_some()) {
         Some(name) => {
             refuse(block.header.clone(), format!("a variable cannot be named `{name}`, as `module` keeps it"))
@@ -75,6 +80,13 @@ pub fn no_override(block: &Block, place: Place) -> Outcome {
     } else {
         Ok(())
     }
+}
+
+pub fn only_in_opentofus_root(block: &Block, place: Place) -> Outcome {
+    if place.is_root || place.module.dialect == Dialect::Terraform {
+        return Ok(());
+    }
+    refuse(block.header.clone(), format!("OpenTofu takes `{}` blocks only in the root module", block.kind))
 }
 
 /// An override cannot mend the block that it overrides.

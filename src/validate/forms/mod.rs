@@ -12,6 +12,7 @@ use rules::Place;
 use super::tree::Node;
 use crate::config::Module;
 use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::dialect::{Dialect, allowed_by_opentofu};
 use crate::functions;
 
 pub use addresses::{import_target, removed_object};
@@ -30,9 +31,11 @@ pub fn check(node: &Node, errors: &mut Errors) {
 fn extensions(module: &Module, errors: &mut Errors) {
     errors.add(Errors(module.remarks.extensions.clone()));
     for formula in module.blocks.iter().flat_map(|block| super::written::formulas(&block.body)) {
-        for call in functions::extensions_in(&formula.expr) {
-            let summary = format!("Terraform has no function `{}`; only tfsh does", call.name);
-            errors.add(Diagnostic::error(Code::NotTerraform, summary).at(formula.source.span(call.name_range)));
+        for call in functions::extensions_in(&formula.expr, module.dialect) {
+            let summary = format!("{} has no function `{}`, though tfsh does", module.dialect.name(), call.name);
+            let error = Diagnostic::error(Code::NotTerraform, summary).at(formula.source.span(call.name_range));
+            let is_in_opentofu = !functions::is_extension_of(Dialect::OpenTofu, &call.name);
+            errors.add(if is_in_opentofu { allowed_by_opentofu(error) } else { error });
         }
     }
 }

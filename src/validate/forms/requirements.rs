@@ -60,7 +60,7 @@ pub fn backend(terraform: &Block, place: Place) -> Outcome {
         let error = Diagnostic::error(Code::UnexpectedArgument, summary).at(argument.name_span());
         return Err(error.suggest("", &argument.name, LOCAL_BACKEND).into());
     }
-    constants(block, place)
+    Ok(())
 }
 
 pub fn providers(block: &Block, _: Place) -> Outcome {

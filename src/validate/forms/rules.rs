@@ -3,6 +3,7 @@
 use crate::config::version::VersionConstraint;
 use crate::config::{Module, setting};
 use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::dialect::Dialect;
 use crate::syntax::{Argument, Block, Body, Formula};
 use crate::validate::written::{Outcome, is_word, refuse};
 use crate::value::text::{is_identifier, quoted};
@@ -30,6 +31,8 @@ pub enum Form {
     Refused(&'static str),
     RefusedInRoot(&'static str),
     By(fn(&Formula) -> Outcome),
+    /// The other dialect has no such rule.
+    Only(Dialect, &'static Form),
 }
 
 /// How often a block may occur in another.
@@ -107,6 +110,8 @@ impl Form {
             Self::Refused(reason) | Self::RefusedInRoot(reason) => {
                 refuse(argument.name_span(), format!("`{name}` is not allowed here: {reason}"))
             }
+            Self::Only(dialect, form) if *dialect == place.module.dialect => form.check(argument, body, place),
+            Self::Only(..) => Ok(()),
             Self::By(rule) => rule(&argument.value),
         }
     }

@@ -1,9 +1,10 @@
 //! Each kind of block, and the rules for it. `config/layouts.rs` has the names that it may hold.
 
-use super::rules::Form::{By, Flag, Keyword, Name, Refused, RefusedInRoot, Text, Versions};
+use super::rules::Form::{By, Flag, Keyword, Name, Only, Refused, RefusedInRoot, Text, Versions};
 use super::rules::Rules;
 use super::rules::Times::{Any, Never, Once};
 use super::{actions, addresses, blocks, requirements};
+use crate::dialect::Dialect::Terraform;
 use crate::validate::providers::names;
 
 static FREE: Rules = Rules::NONE;
@@ -61,7 +62,6 @@ static PROVIDER: Rules = Rules {
         ("version", Versions),
         ("source", Refused("it belongs in `required_providers`")),
         ("count", Refused(RESERVED)),
-        ("for_each", Refused(RESERVED)),
         ("depends_on", Refused(RESERVED)),
     ],
     blocks: &[("lifecycle", Never(RESERVED), &FREE), ("locals", Never(RESERVED), &FREE), ("_", Once, &FREE)],
@@ -73,7 +73,7 @@ static CONDITION: Rules = Rules { arguments: &[("condition", By(addresses::condi
 static OUTPUT: Rules = Rules {
     arguments: &[
         ("deprecated", Text),
-        ("deprecated", RefusedInRoot("nothing calls the root module")),
+        ("deprecated", Only(Terraform, &RefusedInRoot("nothing calls the root module"))),
         ("depends_on", By(addresses::depends_on)),
     ],
     blocks: &[("precondition", Any, &CONDITION)],
@@ -184,7 +184,7 @@ static REMOVED_LIFECYCLE: Rules = Rules {
 
 static IMPORT: Rules = Rules {
     arguments: &[("provider", By(names::check_chosen))],
-    whole: &[blocks::no_override, addresses::import],
+    whole: &[blocks::no_override, blocks::only_in_opentofus_root, addresses::import],
     ..Rules::NONE
 };
 

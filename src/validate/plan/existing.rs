@@ -77,7 +77,7 @@ fn planned(evaluation: &Evaluation, wanted: &FullAddress) -> Planned {
     };
     let Ok(whole) = evaluation.value(&instance, &wanted.address, declaration) else { return Planned::Unknown };
     let object = match (&block.repetition, &wanted.key) {
-        (Repetition::Once, Key::Single) => Some(&whole),
+        (Repetition::Once, Key::Single) => Some(&whole).filter(|whole| !whole.is_null()),
         (Repetition::Count(_), Key::Index(_)) | (Repetition::ForEach(_), Key::Name(_)) if !whole.is_known() => {
             return Planned::Unknown;
         }

@@ -13,11 +13,12 @@ pub use moves::check_declared;
 
 use super::actions::Action;
 use super::outputs::check_root_output;
+use super::tofu;
 use super::tree::in_written_order;
 use super::written::primary_blocks;
-use crate::config::{Address, Condition, Declaration, Repeatable, layouts};
+use crate::config::{Address, Condition, Declaration, Repeatable};
 use crate::diagnostic::{Code, Diagnostic, Errors};
-use crate::resolve::{Evaluation, FindingKind, Frame, Instance, Mode, complaint, read_free_form};
+use crate::resolve::{Evaluation, FindingKind, Frame, Instance, Mode, complaint};
 use crate::syntax::Block;
 use crate::value::{Reason, Trait};
 
@@ -71,7 +72,7 @@ impl Planner<'_> {
             return;
         }
         for (_, provider) in self.providers.iter().filter(|(folder, _)| *folder == module.folder) {
-            self.errors.keep(read_free_form(frame, provider, &layouts::PROVIDER));
+            self.errors.keep(tofu::read_provider(frame, provider));
         }
         primary_blocks(module, "check").for_each(|check| self.assertions(frame, check));
         for action in Action::all(module, &mut Errors::default()) {
@@ -86,6 +87,11 @@ impl Planner<'_> {
     pub fn declaration(&mut self, instance: &Rc<Instance>, address: &Address, declaration: &Declaration) {
         if self.errors.is_fatal() {
             return;
+        }
+        if let Declaration::Module(block) | Declaration::Resource(block) = declaration
+            && let Err(errors) = tofu::check_provider_keys(&Frame::new(self.evaluation, instance), block)
+        {
+            self.errors.add_new_places(errors);
         }
         if let Declaration::Module(call) = declaration {
             return self.module_call(instance, call);

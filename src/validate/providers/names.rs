@@ -1,6 +1,7 @@
 //! How providers and their configurations are named.
 
 use crate::config::setting;
+use crate::config::tofu::ProviderUse;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::objects::ProviderName;
 use crate::syntax::{Block, Formula};
@@ -12,7 +13,8 @@ use crate::value::{Text, Type, Value};
 pub fn name_in(formula: &Formula) -> Option<ProviderName> {
     let span = formula.span();
     let words: Vec<&str> = span.text().trim_matches('"').split('.').map(str::trim).collect();
-    (words.len() <= 2 && words.into_iter().all(is_identifier)).then(|| ProviderName::written(&span))
+    let is_keyed = ProviderUse::of(formula).is_some_and(|used| used.key.is_some());
+    (is_keyed || (words.len() <= 2 && words.into_iter().all(is_identifier))).then(|| ProviderName::written(&span))
 }
 
 pub fn name_of(provider: &Block) -> Option<ProviderName> {

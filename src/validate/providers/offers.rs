@@ -71,7 +71,10 @@ impl<'a> Providers<'a> {
     /// In full, so that two spellings of one source are equal.
     pub fn source(&self, node: usize, name: &ProviderName) -> String {
         let source = self.tree.nodes[node].module.settings.provider_source(&name.local_name);
-        let short = source.strip_prefix("registry.terraform.io/").unwrap_or(&source);
+        let short = ["registry.terraform.io/", "registry.opentofu.org/"]
+            .iter()
+            .find_map(|host| source.strip_prefix(host))
+            .unwrap_or(&source);
         if short.contains('/') { short.to_owned() } else { format!("hashicorp/{short}") }
     }
 

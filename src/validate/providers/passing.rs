@@ -42,8 +42,10 @@ fn check_call(providers: &Providers, position: usize, errors: &mut Errors) {
     let (path, refuse) = (&node.instance.path, |summary: String| Diagnostic::error(Code::Provider, summary));
     let own: Vec<_> = offer.blocks.iter().filter(|(_, block)| has_settings(block)).collect();
     if let (Some((name, block)), Some(call)) = (own.first(), providers.tree.calls_to(node).find(|call| is_late(call))) {
-        let summary =
-            format!("{} cannot have `count`, `for_each` or `depends_on`, as it configures a provider", call.address);
+        let summary = format!(
+            "{} cannot have `count`, `for_each`, `enabled` or `depends_on`, as it configures a provider",
+            call.address
+        );
         let error =
             refuse(summary).at(call.span.clone()).label(block.header.clone(), format!("{name} is configured here"));
         errors.add(error.hint("configure it in the root module, and pass it in `providers`"));
@@ -73,7 +75,9 @@ fn has_settings(provider: &Block) -> bool {
 
 /// Providers are configured before any module is expanded or waits for anything.
 fn is_late(call: &Repeatable) -> bool {
-    !matches!(call.repetition, Repetition::Once) || !listed(call.meta.formula("depends_on")).is_empty()
+    !matches!(call.repetition, Repetition::Once)
+        || call.enabled().is_some()
+        || !listed(call.meta.formula("depends_on")).is_empty()
 }
 
 /// A provider that a module only inherits is not its own to pass on.

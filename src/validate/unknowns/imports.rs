@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use crate::config::{FullAddress, Key, Repeatable, Repetition};
 use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::dialect::Dialect;
 use crate::resolve::{Each, Frame};
 use crate::syntax::{AccessKind, Block, Formula};
 use crate::validate::forms::import_target;
@@ -15,6 +16,7 @@ use crate::value::{Type, Value};
 
 pub fn check(frame: &Frame, tree: &Tree, errors: &mut Errors) {
     let (root, mut earlier) = (&tree.nodes[0], HashMap::default());
+    let is_terraform = root.module.dialect == Dialect::Terraform;
     for import in primary_blocks(&root.module, "import") {
         let (Some(target), Some(to)) = (import_target(import), import.body.formula("to")) else { continue };
         if let Some(first) = to.expr.is_reference().then(|| earlier.insert(target.clone(), to)).flatten() {
@@ -27,9 +29,13 @@ pub fn check(frame: &Frame, tree: &Tree, errors: &mut Errors) {
             Destination::NotInstalled => None,
         };
         errors.keep(match resource {
-            Some(Some(resource)) => check_fit(import, to, &target, resource),
+            Some(Some(resource)) if is_terraform => {
+                check_provider(import, &target, resource).and(check_key(to, &target, resource))
+            }
+            // OpenTofu leaves the target to the plan.
+            Some(Some(resource)) => check_provider(import, &target, resource),
             // In the root module, `terraform plan -generate-config-out` may yet write it.
-            Some(None) if !target.module.is_root() => {
+            Some(None) if !target.module.is_root() && is_terraform => {
                 let summary = format!("{} is imported, but not declared", target.module.qualify(&target.address));
                 Err(Diagnostic::error(Code::Undeclared, summary).at(to.span()).into())
             }
@@ -39,7 +45,7 @@ pub fn check(frame: &Frame, tree: &Tree, errors: &mut Errors) {
     }
 }
 
-fn check_fit(import: &Block, to: &Formula, target: &FullAddress, resource: &Repeatable) -> Outcome {
+fn check_provider(import: &Block, target: &FullAddress, resource: &Repeatable) -> Outcome {
     let address = &target.address;
     if let Some(chosen) = import.body.formula("provider")
         && (!target.module.is_root() || resource.meta.formula("provider").and_then(name_in) != name_in(chosen))
@@ -47,6 +53,11 @@ fn check_fit(import: &Block, to: &Formula, target: &FullAddress, resource: &Repe
         let error = Diagnostic::error(Code::Provider, format!("this `provider` is not the one that {address} names"));
         return Err(error.at(chosen.span()).hint("leave it out: an import uses its resource's provider").into());
     }
+    Ok(())
+}
+
+fn check_key(to: &Formula, target: &FullAddress, resource: &Repeatable) -> Outcome {
+    let address = &target.address;
     let last_step = to.expr.as_reference().and_then(|reference| reference.steps.last());
     let is_computed = last_step.is_some_and(|step| step.attribute().is_none() && step.literal_key().is_none());
     let wanted = match (&resource.repetition, &target.key) {
@@ -76,9 +87,10 @@ fn check_values(frame: &Frame, import: &Block, to: &Formula) -> Outcome {
 }
 
 fn check_instance(frame: &Frame, import: &Block, to: &Formula) -> Outcome {
+    let is_terraform = frame.instance.module().dialect == Dialect::Terraform;
     for step in to.expr.as_reference().iter().flat_map(|reference| reference.steps) {
         if let AccessKind::Index(key) = &step.kind {
-            if let Some(other) = key.references().iter().find(|found| found.root != "each") {
+            if let Some(other) = key.references().iter().find(|found| is_terraform && found.root != "each") {
                 return refuse(
                     to.source.span(other.range(1)),
                     "a key in `to` can read only `each.key` and `each.value`",
@@ -93,7 +105,12 @@ fn check_instance(frame: &Frame, import: &Block, to: &Formula) -> Outcome {
         convert(&frame.evaluate(id)?, &Type::String).map_err(|mismatch| mismatch.report("`id`", Some(id.span())))?;
     match text.bare() {
         Value::Null(_) => refuse(id.span(), "the `id` of an import cannot be null"),
-        Value::String(text) if text.is_empty() => refuse(id.span(), "the `id` of an import cannot be empty"),
+        _ if !is_terraform && text.is_marked() => {
+            refuse(id.span(), format!("the `id` of an import cannot be {}", text.marks().adjective()))
+        }
+        Value::String(text) if is_terraform && text.is_empty() => {
+            refuse(id.span(), "the `id` of an import cannot be empty")
+        }
         _ => Ok(()),
     }
 }

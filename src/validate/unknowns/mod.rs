@@ -13,10 +13,11 @@ use super::outputs::check_root_output;
 use super::providers::{ProviderId, Providers};
 use super::tree::{Node, Tree, in_written_order};
 use super::written::{Outcome, primary_blocks};
-use crate::config::{Address, Category, Condition, Declaration, Output, Repeatable, layouts};
+use crate::config::tofu::provider_layout;
+use crate::config::{Address, Category, Condition, Declaration, Output, Repeatable};
 use crate::diagnostic::Errors;
 use crate::objects::ProviderName;
-use crate::resolve::{Each, Evaluation, Frame, expand, read_body};
+use crate::resolve::{Each, Evaluation, Frame, early, expand, read_body};
 
 use resources::check_dependencies;
 pub use variables::check_constants;
@@ -62,8 +63,8 @@ fn check_one(evaluation: &Evaluation, node: &Node, address: &Address, declaratio
 pub fn check_provider(evaluation: &Evaluation, tree: &Tree, providers: &Providers, id: ProviderId) -> Outcome {
     let frame = Frame::new(evaluation, &tree.nodes[id.0].instance);
     let (name, block) = providers.block(id);
-    let mut settings = block.body.clone();
-    settings.arguments.retain(|argument| layouts::PROVIDER.named_argument(&argument.name).is_none());
+    let (mut settings, layout) = (block.body.clone(), provider_layout(frame.instance.module().dialect));
+    settings.arguments.retain(|argument| layout.named_argument(&argument.name).is_none());
     for escape in settings.blocks.extract_if(.., |inner| inner.kind == "_").collect::<Vec<_>>() {
         settings.arguments.extend(escape.body.arguments);
         settings.blocks.extend(escape.body.blocks);
@@ -74,7 +75,10 @@ pub fn check_provider(evaluation: &Evaluation, tree: &Tree, providers: &Provider
     }
     let source = frame.instance.module().settings.provider_source(&name.local_name);
     let schema = evaluation.inputs.schemas.find_other(source, "provider", "provider", &block.header)?;
-    read_body(&frame, &settings, &block.header, schema.as_deref(), &format!("provider.{name}")).map(drop)
+    early::provider_instances(&frame, block)?.instances().iter().try_for_each(|each| {
+        read_body(&frame.for_instance(each), &settings, &block.header, schema.as_deref(), &format!("provider.{name}"))
+            .map(drop)
+    })
 }
 
 fn check_output(frame: &Frame, address: &Address, declaration: &Declaration, output: &Output) -> Outcome {
