@@ -63,3 +63,7 @@ pub use session::{Reply, Session, Value};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use shell::main;
+/// For the release script. Not part of the library's API.
+#[cfg(feature = "manuals")]
+#[doc(hidden)]
+pub use shell::manuals::write_manuals;

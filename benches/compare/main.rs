@@ -47,7 +47,7 @@ impl Bench {
     }
 
     fn tfsh(&self, folder: &Path, input: &Path) -> Outcome<Run> {
-        self.run(Command::new(env!("CARGO_BIN_EXE_tfsh")), folder, input)
+        self.run(Command::new(std::env::var_os("TFSH").unwrap_or(env!("CARGO_BIN_EXE_tfsh").into())), folder, input)
     }
 
     fn terraform(&self, folder: &Path) -> Outcome<Run> {

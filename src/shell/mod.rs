@@ -11,6 +11,8 @@ mod flags;
 mod help;
 mod interrupt;
 mod invocation;
+#[cfg(feature = "manuals")]
+pub mod manuals;
 mod outcome;
 mod output;
 mod replay;

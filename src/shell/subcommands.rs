@@ -25,7 +25,7 @@ pub const DEFAULT: Subcommand =
 pub const SUBCOMMANDS: &[Subcommand] = &[
     subcommand("console", "[SCRIPT]", "as tfsh, but piped it prints only the last answer", ENTRY_FLAGS, console::run_like_terraform),
     subcommand("validate", "", "give the verdict of terraform init and validate", &[VARIABLES, &["schema", "json", "recursive", "no-tests", "test-directory"]], verdict::validate),
-    subcommand("check", "", "also evaluate the folder as a plan, and report every error", &[VARIABLES, OBJECTS, FORMATS, &["e", "scope", "keep-going", "recursive", "no-tests", "test-directory"]], verdict::check),
+    subcommand("check", "", "also evaluate it as a plan, and report every error", &[VARIABLES, OBJECTS, FORMATS, &["e", "scope", "keep-going", "recursive", "no-tests", "test-directory"]], verdict::check),
     subcommand("dump", "", "print every value of the folder, one leaf a line", &[VARIABLES, OBJECTS, &["json"]], dump::run),
     subcommand("diff", "OLD [NEW]", "compare folders, git revisions or tfvars files", &[VARIABLES, OBJECTS, &["json"]], diff::run),
     subcommand("schema", "[FILE]", "keep the piped provider schemas for the locked versions", &[], schema::run),

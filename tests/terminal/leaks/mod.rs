@@ -105,8 +105,8 @@ fn arguments(
     words.extend(own.into_iter().filter(takes));
     for Row { name, takes } in flags {
         match (name.as_str(), takes.as_str(), confused) {
-            ("help" | "version" | "step", ..) => {}
-            ("junit-xml", ..) => words.push("-junit-xml=report.xml".to_owned()),
+            ("help" | "version" | "step" | "watch", ..) => {}
+            ("junit-xml" | "lcov", ..) => words.push(format!("-{name}={name}.out")),
             (_, "", _) if planted.rng.u8(..3) == 0 && (name != "partial" || words.contains(&"-json".into())) => {
                 words.push(format!("-{name}"))
             }

@@ -72,6 +72,10 @@ pub const ROUTES: &[Route] = &[
     flagged(&["-var-file=prod.tfvars"], route("-var-file", "var.pw", &[VARIABLE, ("prod.tfvars", "pw = VALUE\n")])),
     flagged(&["-var=pw=VALUE"], route("-var", "var.pw", &[VARIABLE])),
     flagged(&["TF_VAR_pw=VALUE"], route("the environment", "var.pw", &[VARIABLE])),
+    flagged(&["TF_VAR_pw={ n = 1 }"], route("a test's variables", "var.pw", &[VARIABLE, (
+        "tests/b.tftest.hcl",
+        "variables {\n  pw = VALUE\n}\nrun \"a\" {\n  assert {\n    condition = var.pw.n == 1\n    error_message = \"No.\"\n  }\n}\nrun \"b\" {\n  variables {\n    pw = MADE\n  }\n}\n",
+    )])),
     typed(&["var.pw = MADE"], route("a variable that is set", "var.pw", &[VARIABLE])),
     typed(&["variable \"pw\" {\n  type = map(string)\n  default = VALUE\n}"], route("a block over a file's", "var.pw", &[VARIABLE])),
     typed(&["variable \"pw\" {\n  MARK = true\n}", "var.pw: map(string) = VALUE"], route("the session's block", "var.pw", &[])),

@@ -19,11 +19,11 @@ pub fn converse(session: &mut dyn Session, planted: &mut Planted, commands: &[Ro
         planted.log.push(format!("> {entry}"));
         let shown = session.enter(entry);
         planted.assert_hidden(&shown);
-        answered.extend(entry.split(' ').next().filter(|_| !shown.contains("error")).map(str::to_owned));
+        answered.extend(entry.split(' ').next().filter(|_| !has_failed(&shown)).map(str::to_owned));
         shown
     };
     // If the entry that plants the secret fails, there is none.
-    if planted.route.entries.iter().any(|entry| enter(planted, &planted.filled(entry)).contains("error")) {
+    if planted.route.entries.iter().any(|entry| has_failed(&enter(planted, &planted.filled(entry)))) {
         assert!(planted.round > 0, "{}", planted.log.join("\n"));
         return answered;
     }
@@ -48,6 +48,10 @@ pub fn converse(session: &mut dyn Session, planted: &mut Planted, commands: &[Ro
     }
     planted.mend_files();
     answered
+}
+
+fn has_failed(shown: &str) -> bool {
+    shown.lines().any(|line| line.starts_with("error:") || line.contains("\x1b[31merror"))
 }
 
 pub struct Piped {
