@@ -4,6 +4,7 @@ use crate::config::{Address, Declaration, Repeatable};
 use crate::diagnostic::{Errors, Range, Span};
 use crate::eval::Scope;
 use crate::resolve::{Each, Frame, Resource, expand};
+use crate::secrecy::is_marking;
 use crate::syntax::{Access, AccessKind, Block, Expr, Formula, Kind, Piece, Reference, Token, pieces};
 use crate::value::{Text, Value};
 
@@ -85,7 +86,9 @@ impl<'a> Mask<'a> {
                 || secret_names.iter().any(|name| name == reference.root)
                 || found.is_ok_and(|(value, taken)| reaches_marks(&value, &reference.steps[taken..]))
         };
-        formula.source.span(expr.range).public_text().is_none() || expr.references().into_iter().any(is_secret)
+        formula.source.span(expr.range).public_text().is_none()
+            || expr.calls().iter().any(|call| is_marking(&call.name))
+            || expr.references().into_iter().any(is_secret)
     }
 
     pub fn applied(&self, span: &Span) -> String {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::masking::Mask;
 use crate::config::{Address, Declaration, Variable};
-use crate::diagnostic::{Errors, Span};
+use crate::diagnostic::{Errors, Range, Span};
 use crate::resolve::Frame;
 use crate::session::overlay::Entered;
 use crate::syntax::{Block, Entry, parse_entry};
@@ -25,7 +25,7 @@ pub fn written(
     let mut mask = Mask::new(frame, address, declaration)?;
     if let Declaration::Local(formula) = declaration {
         mask.cover(formula);
-        let text = format!("{} = {}", address.name, unindented(&formula.span(), &mask));
+        let text = format!("{} = {}", address.name, unindented(&with_quotes(formula.span()), &mask));
         return Ok(Written { description: None, texts: vec![text] });
     }
     let blocks = match entered.filter(|entered| entered.declaration.is_some()) {
@@ -71,6 +71,13 @@ fn short_form(variable: &Rc<Variable>) -> String {
     let ty =
         if variable.is_secret() { variable.constraint().without_optional() } else { variable.constraint().clone() };
     format!("var.{}: {ty}", variable.name)
+}
+
+/// A template in JSON spans only what is between its quotes, without which its text would read as code.
+fn with_quotes(span: Span) -> Span {
+    let Range { start, end } = span.range;
+    let is_quoted = span.source.name.ends_with(".json") && span.source.text[..start].ends_with('"');
+    if is_quoted { span.source.span(Range::new(start - 1, end + 1)) } else { span }
 }
 
 /// The further lines lose as much indentation as the first has.
