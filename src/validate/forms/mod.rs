@@ -5,6 +5,7 @@ mod addresses;
 mod blocks;
 mod requirements;
 mod rules;
+mod sources;
 mod table;
 
 use rules::Place;

@@ -23,6 +23,13 @@ pub fn language(formula: &Formula) -> Outcome {
     }
 }
 
+pub fn releases_only(formula: &Formula) -> Outcome {
+    match formula.expr.literal().and_then(Value::as_str) {
+        Some(text) if text.contains('-') => refuse(formula.span(), "`required_version` cannot name a pre-release"),
+        _ => Ok(()),
+    }
+}
+
 pub fn constants(block: &Block, _: Place) -> Outcome {
     let (place, mut errors) = (format!("a `{}` block", block.kind), Errors::default());
     formulas(&block.body).for_each(|formula| _ = errors.keep(evaluate(formula, &Constant { place: &place })));
@@ -53,6 +60,9 @@ pub fn backend(terraform: &Block, place: Place) -> Outcome {
     if let Some(kind) = kind.filter(|kind| !BACKENDS.contains(kind)) {
         let error = Diagnostic::error(Code::Declaration, format!("there is no backend {}", quoted(kind)));
         return Err(error.at(block.header.clone()).suggest("", kind, BACKENDS).into());
+    }
+    if let Some(inner) = block.body.blocks.first().filter(|_| kind == Some("local")) {
+        return refuse(inner.header.clone(), format!("the local backend has no `{}` block", inner.kind));
     }
     let is_unknown = |argument: &&Argument| kind == Some("local") && !LOCAL_BACKEND.contains(&argument.name.as_str());
     if let Some(argument) = block.body.arguments.iter().find(is_unknown) {

@@ -106,7 +106,7 @@ impl Form {
             },
             Self::Keyword(words) if words.iter().any(|word| is_word(&argument.value, word)) => Ok(()),
             Self::Keyword(words) => refuse(at, format!("`{name}` takes `{}`", words.join("` or `"))),
-            Self::RefusedInRoot(_) if !place.is_root => Ok(()),
+            Self::RefusedInRoot(_) if !place.is_root || place.is_override => Ok(()),
             Self::Refused(reason) | Self::RefusedInRoot(reason) => {
                 refuse(argument.name_span(), format!("`{name}` is not allowed here: {reason}"))
             }

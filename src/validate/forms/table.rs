@@ -3,7 +3,7 @@
 use super::rules::Form::{By, Flag, Keyword, Name, Only, Refused, RefusedInRoot, Text, Versions};
 use super::rules::Rules;
 use super::rules::Times::{Any, Never, Once};
-use super::{actions, addresses, blocks, requirements};
+use super::{actions, addresses, blocks, requirements, sources};
 use crate::dialect::Dialect::Terraform;
 use crate::validate::providers::names;
 
@@ -36,6 +36,7 @@ const ONLY_RESOURCES: &str = "only a `resource` takes it";
 static TERRAFORM: Rules = Rules {
     arguments: &[
         ("required_version", Versions),
+        ("required_version", Only(Terraform, &By(requirements::releases_only))),
         ("experiments", Refused(EXPERIMENTAL)),
         ("language", By(requirements::language)),
     ],
@@ -87,7 +88,7 @@ static MODULE: Rules = Rules {
         ("ignore_nested_deprecations", Flag),
     ],
     blocks: &[("_", Once, &FREE)],
-    whole: &[blocks::complete_alone, blocks::escapes],
+    whole: &[blocks::complete_alone, blocks::escapes, sources::check],
 };
 
 static RESOURCE: Rules = Rules {

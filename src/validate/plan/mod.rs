@@ -2,9 +2,12 @@
 
 mod actions;
 mod cautious;
+mod checks;
 pub mod dropped;
 mod existing;
 mod moves;
+mod triggers;
+mod undecided;
 
 use std::rc::Rc;
 
@@ -15,12 +18,12 @@ use super::actions::Action;
 use super::outputs::check_root_output;
 use super::tofu;
 use super::tree::in_written_order;
-use super::written::primary_blocks;
-use crate::config::{Address, Condition, Declaration, Repeatable};
-use crate::diagnostic::{Code, Diagnostic, Errors};
-use crate::resolve::{Evaluation, FindingKind, Frame, Instance, Mode, complaint};
+use super::unknowns::check_import;
+use super::written::{Outcome, primary_blocks};
+use crate::config::{Address, Declaration, Repeatable};
+use crate::diagnostic::Errors;
+use crate::resolve::{Evaluation, Frame, Instance, Mode};
 use crate::syntax::Block;
-use crate::value::{Reason, Trait};
 
 pub struct Planner<'a> {
     evaluation: &'a Evaluation,
@@ -42,22 +45,8 @@ pub fn run(given: &Evaluation, providers: &[(String, Block)], work: &dyn Fn(&mut
         inputs.objects = inputs.objects.clone().with(Cautious);
     });
     let mut errors = run(&evaluation);
-    // An unknown `count` is a mistake only if Terraform could not know it either, so its cause is traced.
-    let has_unknown_instances =
-        evaluation.findings().iter().any(|found| matches!(found.kind, FindingKind::UnknownInstances(_)));
-    if has_unknown_instances && !errors.is_fatal() {
-        let traced = evaluation.traced();
-        traced.inputs.limits.run(|| run(&traced));
-        for finding in traced.findings() {
-            let FindingKind::UnknownInstances(value) = &finding.kind else { continue };
-            let sources = value.origins(Trait::Unknown).sources();
-            if let Some(first) =
-                sources.first().filter(|_| sources.iter().all(|way| way[0].reason == Some(Reason::SetByApply)))
-            {
-                let note = format!("it depends on {}, which is known only after apply", first[0].name);
-                errors.add_new_places(finding.error.clone().note(note));
-            }
-        }
+    if !errors.is_fatal() {
+        errors.add_new_places(undecided::errors(&evaluation, &|traced| drop(run(traced))));
     }
     errors
 }
@@ -74,18 +63,23 @@ impl Planner<'_> {
         for (_, provider) in self.providers.iter().filter(|(folder, _)| *folder == module.folder) {
             self.errors.keep(tofu::read_provider(frame, provider));
         }
-        primary_blocks(module, "check").for_each(|check| self.assertions(frame, check));
+        primary_blocks(module, "check").for_each(|check| self.keep(checks::run(frame, check)));
         for action in Action::all(module, &mut Errors::default()) {
-            actions::check_action(frame, &action).unwrap_or_else(|errors| self.errors.add_new_places(errors));
+            self.keep(actions::check_action(frame, &action));
         }
         self.moved.check(self.evaluation, instance, &mut self.errors);
         if instance.path.is_root() {
-            existing::check_existing(self.evaluation).unwrap_or_else(|errors| self.errors.add_new_places(errors));
+            for (import, to) in
+                primary_blocks(module, "import").filter_map(|block| Some((block, block.body.formula("to")?)))
+            {
+                self.keep(check_import(frame, import, to));
+            }
+            self.keep(existing::check_existing(self.evaluation));
         }
     }
 
     pub fn declaration(&mut self, instance: &Rc<Instance>, address: &Address, declaration: &Declaration) {
-        if self.errors.is_fatal() {
+        if self.errors.is_fatal() || checks::declares(&instance.module(), address) {
             return;
         }
         if let Declaration::Module(block) | Declaration::Resource(block) = declaration
@@ -101,8 +95,9 @@ impl Planner<'_> {
                 self.errors.keep(check_root_output(address, output, &value));
             }
             (Ok(_), Declaration::Resource(block), _) => {
-                let outcome = actions::check_triggers(&Frame::new(self.evaluation, instance), block);
-                outcome.unwrap_or_else(|errors| self.errors.add_new_places(errors));
+                let frame = &Frame::new(self.evaluation, instance);
+                let outcome = actions::check_triggers(frame, block).and(triggers::check(frame, block));
+                self.keep(outcome);
             }
             (Ok(_), ..) => {}
             (Err(errors), ..) => self.errors.add_new_places(errors),
@@ -126,14 +121,7 @@ impl Planner<'_> {
         }
     }
 
-    /// One that is false is only a warning.
-    fn assertions(&mut self, frame: &Frame, check: &Block) {
-        for assertion in Condition::all(&check.body, "assert") {
-            if let Some(Some(message)) = self.errors.keep(complaint(frame, &assertion)) {
-                let name = frame.instance.qualify(format_args!("check.{}", check.labels.join(".")));
-                let warning = Diagnostic::warning(Code::Check, format!("{name} fails: {message}"));
-                self.evaluation.inputs.warnings.add(warning.at(assertion.test.span()));
-            }
-        }
+    fn keep(&mut self, outcome: Outcome) {
+        outcome.unwrap_or_else(|errors| self.errors.add_new_places(errors));
     }
 }

@@ -1,4 +1,4 @@
-//! What a plan refuses of `moved` and `removed` blocks, whatever the state.
+//! What a plan refuses of `moved`, `removed` and `import` blocks, whatever the state.
 
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use crate::config::moves::{Move, Moves};
 use crate::config::{Declaration, FullAddress, Key};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::resolve::{Evaluation, Frame, Instance, expand};
-use crate::validate::forms::removed_object;
+use crate::validate::forms::{import_target, removed_object};
 use crate::validate::tree::{Destination, Node, Tree};
 use crate::validate::written::primary_blocks;
 
@@ -28,6 +28,16 @@ pub fn check_declared(tree: &Tree, errors: &mut Errors) {
                 let error = Diagnostic::error(Code::Move, format!("{object} is removed, but is still declared"));
                 errors.add(error.at(block.header.clone()));
             }
+        }
+    }
+    let root = &tree.nodes[0];
+    for block in primary_blocks(&root.module, "import") {
+        if let (Some(target), Some(to)) = (import_target(block), block.body.formula("to"))
+            && target.module.is_root()
+            && !is_declared(root, &target)
+        {
+            let summary = format!("{} is imported, but not declared", target.address);
+            errors.add(Diagnostic::error(Code::Undeclared, summary).at(to.span()));
         }
     }
 }

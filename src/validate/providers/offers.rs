@@ -2,6 +2,8 @@
 
 use super::names::{name_in, name_of};
 use crate::objects::ProviderName;
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use crate::config::{Declaration, Module, override_body};
@@ -146,7 +148,10 @@ fn merged_blocks(module: &Module) -> Vec<(ProviderName, Block)> {
 fn expected_aliases(module: &Module) -> Vec<(ProviderName, Span)> {
     let settings = module.blocks.iter().filter(|block| block.kind == "terraform");
     let requirements = settings.flat_map(|block| block.body.blocks_of("required_providers"));
-    let requirements = requirements.flat_map(|block| &block.body.arguments).filter_map(|found| entries(&found.value));
+    // An override replaces a provider's whole requirement.
+    let requirements: BTreeMap<&Text, &Formula> =
+        requirements.flat_map(|block| &block.body.arguments).map(|found| (&found.name, &found.value)).collect();
+    let requirements = requirements.into_values().filter_map(entries);
     let lists = requirements
         .flatten()
         .filter(|[key, _]| key.expr.literal().and_then(Value::as_str) == Some("configuration_aliases"));

@@ -1,8 +1,8 @@
-//! What can be told of an `import` block before a plan. Terraform reads only the root module's.
+//! What can be told of an `import` block before a plan. Terraform evaluates only the root module's.
 
 use foldhash::HashMap;
 
-use crate::config::{FullAddress, Key, Repeatable, Repetition};
+use crate::config::{FullAddress, Key, Module, Repeatable, Repetition};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::dialect::Dialect;
 use crate::resolve::{Each, Frame};
@@ -15,14 +15,11 @@ use crate::value::convert::convert;
 use crate::value::{Type, Value};
 
 pub fn check(frame: &Frame, tree: &Tree, errors: &mut Errors) {
-    let (root, mut earlier) = (&tree.nodes[0], HashMap::default());
+    tree.distinct().for_each(|node| check_repeats(&node.module, errors));
+    let root = &tree.nodes[0];
     let is_terraform = root.module.dialect == Dialect::Terraform;
     for import in primary_blocks(&root.module, "import") {
         let (Some(target), Some(to)) = (import_target(import), import.body.formula("to")) else { continue };
-        if let Some(first) = to.expr.is_reference().then(|| earlier.insert(target.clone(), to)).flatten() {
-            let error = Diagnostic::error(Code::Duplicate, format!("{target} is imported twice")).at(to.span());
-            errors.add(error.label(first.span(), "also here"));
-        }
         let resource = match tree.follow(root, &target.module) {
             Destination::Module(home) => Some(home.block(&target.address)),
             Destination::Undeclared => Some(None),
@@ -34,14 +31,35 @@ pub fn check(frame: &Frame, tree: &Tree, errors: &mut Errors) {
             }
             // OpenTofu leaves the target to the plan.
             Some(Some(resource)) => check_provider(import, &target, resource),
-            // In the root module, `terraform plan -generate-config-out` may yet write it.
-            Some(None) if !target.module.is_root() && is_terraform => {
+            // In the root module, `terraform plan -generate-config-out` may yet write a single one.
+            Some(None) if is_terraform && (!target.module.is_root() || is_repeated(frame, import, &target)) => {
                 let summary = format!("{} is imported, but not declared", target.module.qualify(&target.address));
                 Err(Diagnostic::error(Code::Undeclared, summary).at(to.span()).into())
             }
             _ => Ok(()),
         });
         errors.keep(check_values(frame, import, to));
+    }
+}
+
+fn check_repeats(module: &Module, errors: &mut Errors) {
+    let mut earlier = HashMap::default();
+    for import in primary_blocks(module, "import") {
+        if let (Some(target), Some(to)) = (import_target(import), import.body.formula("to"))
+            && to.expr.is_reference()
+            && let Some(first) = earlier.insert(target.clone(), to)
+        {
+            let error = Diagnostic::error(Code::Duplicate, format!("{target} is imported twice")).at(to.span());
+            errors.add(error.label(first.span(), "also here"));
+        }
+    }
+}
+
+fn is_repeated(frame: &Frame, import: &Block, target: &FullAddress) -> bool {
+    let has_items = |all: Value| all.is_wholly_known() && all.bare().children().next().is_some();
+    match import.body.formula("for_each") {
+        Some(for_each) => frame.evaluate(for_each).is_ok_and(has_items),
+        None => target.key != Key::Single,
     }
 }
 
@@ -70,7 +88,7 @@ fn check_key(to: &Formula, target: &FullAddress, resource: &Repeatable) -> Outco
     refuse(to.span(), format!("{address} has {wanted}"))
 }
 
-fn check_values(frame: &Frame, import: &Block, to: &Formula) -> Outcome {
+pub fn check_values(frame: &Frame, import: &Block, to: &Formula) -> Outcome {
     let Some(for_each) = import.body.formula("for_each") else { return check_instance(frame, import, to) };
     let (collection, _) = frame.evaluate(for_each)?.unmark_deep();
     if !collection.is_wholly_known() || collection.is_null() {
@@ -95,6 +113,9 @@ fn check_instance(frame: &Frame, import: &Block, to: &Formula) -> Outcome {
                     to.source.span(other.range(1)),
                     "a key in `to` can read only `each.key` and `each.value`",
                 );
+            }
+            if let Some(call) = key.calls().first().filter(|_| is_terraform) {
+                return refuse(to.source.span(call.name_range), "a key in `to` cannot call functions");
             }
             frame.evaluate(&Formula::new(key.clone(), &to.source))?;
         }

@@ -17,8 +17,9 @@ use crate::config::tofu::provider_layout;
 use crate::config::{Address, Category, Condition, Declaration, Output, Repeatable};
 use crate::diagnostic::Errors;
 use crate::objects::ProviderName;
-use crate::resolve::{Each, Evaluation, Frame, early, expand, read_body};
+use crate::resolve::{Each, Evaluation, Frame, Resource, early, expand, read_body};
 
+pub use imports::check_values as check_import;
 use resources::check_dependencies;
 pub use variables::check_constants;
 
@@ -116,9 +117,8 @@ fn check_other_blocks(frame: &Frame, node: &Node, errors: &mut Errors) {
 }
 
 fn check_action(frame: &Frame, Action { kind, block }: &Action) -> Outcome {
-    let (each, name) = (Each::unknown(&block.repetition), frame.instance.qualify(&block.address));
     expand(frame, block)?;
     let source = frame.instance.module().settings.provider_source(&ProviderName::used_by(kind, &block.meta).local_name);
     let schema = frame.evaluation.inputs.schemas.find_other(source, "action", kind, &block.span)?;
-    read_body(&frame.for_instance(&each), &block.content, &block.span, schema.as_deref(), &name).map(drop)
+    Resource { frame: frame.clone(), block, schema }.configured(&Each::unknown(&block.repetition)).map(drop)
 }

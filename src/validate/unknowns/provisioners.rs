@@ -76,7 +76,9 @@ pub fn check(frame: &Frame, meta: &Body, errors: &mut Errors) {
         let connections: Vec<&Block> =
             meta.blocks_of("connection").chain(provisioner.body.blocks_of("connection")).collect();
         if let Some(last) = connections.last() {
-            let given: Vec<&Argument> = connections.iter().flat_map(|block| &block.body.arguments).collect();
+            let shared = connections[..connections.len() - 1].iter().flat_map(|block| &block.body.arguments);
+            let shared = shared.filter(|argument| last.body.argument(&argument.name).is_none());
+            let given: Vec<&Argument> = shared.chain(&last.body.arguments).collect();
             CONNECTION.check(frame, &given, &last.header, errors);
             CONNECTION.refuse_blocks(connections.iter().flat_map(|block| &block.body.blocks), errors);
         }

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::resolve::{Each, Frame, Resource, check_attributes, expand, shapes};
 use crate::syntax::{Access, AccessKind, Body, Formula, Reference};
 use crate::validate::actions::{invoked, named_by, triggers};
-use crate::validate::written::{Outcome, listed};
+use crate::validate::written::{Outcome, formulas, listed};
 use crate::value::{Text, Value};
 
 /// What is named must be declared, but need have no such instance or output.
@@ -40,7 +40,22 @@ pub fn check(frame: &Frame, block: &Repeatable) -> Outcome {
         check_actions(&frame.instance.module(), block, &mut errors);
     }
     provisioners::check(&with_self, &block.meta, &mut errors);
+    if errors.0.is_empty() {
+        check_self(&resource, &mut errors);
+    }
     errors.or(())
+}
+
+/// As with any resource, `try` does not hide an attribute that the schema lacks.
+fn check_self(resource: &Resource, errors: &mut Errors) {
+    let Some(schema) = &resource.schema else { return };
+    let has_provisioner = resource.block.meta.blocks_of("provisioner").next().is_some();
+    let blocks = resource.block.meta.blocks.iter().filter(|block| block.kind != "connection" || has_provisioner);
+    for formula in blocks.flat_map(|block| formulas(&block.body)) {
+        for reference in formula.expr.references().into_iter().filter(|reference| reference.root == "self") {
+            errors.keep(check_attributes(resource.block, schema, reference, 0, &formula.span()));
+        }
+    }
 }
 
 fn check_ignored(resource: &Resource, lifecycle: &Body, errors: &mut Errors) {
