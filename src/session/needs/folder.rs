@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::inputs::{Input, Inputs};
 use crate::config::{Address, Category, Declaration, Key, Repeatable, Repetition};
-use crate::diagnostic::Errors;
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::limits;
 use crate::resolve::{Each, Evaluation, Expansion, Frame, Instance, Resource, expand};
 use crate::value::Value;
@@ -35,9 +35,14 @@ impl Waiting {
 pub fn waiting_in_folder(
     evaluation: &Evaluation,
     inputs: &mut Inputs,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Result<BTreeMap<Input, BTreeSet<Waiting>>, Errors> {
-    let mut survey = Survey { evaluation, inputs, waiting: BTreeMap::new() };
+    let mut survey = Survey { evaluation, inputs, waiting: BTreeMap::new(), has_failures: false };
     survey.instance(&evaluation.root)?;
+    if survey.has_failures {
+        let warning = Diagnostic::warning(Code::LeftOut, "some values fail, and what those need is left out");
+        warnings.push(warning.hint("`:check` shows the errors"));
+    }
     Ok(survey.waiting)
 }
 
@@ -45,14 +50,16 @@ struct Survey<'a, 'e> {
     evaluation: &'a Evaluation,
     inputs: &'a mut Inputs<'e>,
     waiting: BTreeMap<Input, BTreeSet<Waiting>>,
-}
-
-/// A value that fails waits for nothing, and `:check` reports it. Only a limit ends the survey.
-fn unless_fatal<T>(outcome: Result<T, Errors>) -> Result<Option<T>, Errors> {
-    outcome.map(Some).or_else(|errors| if errors.is_fatal() { Err(errors) } else { Ok(None) })
+    has_failures: bool,
 }
 
 impl Survey<'_, '_> {
+    /// A value that fails waits for nothing. Only a limit ends the survey.
+    fn passed<T>(&mut self, outcome: Result<T, Errors>) -> Result<Option<T>, Errors> {
+        self.has_failures |= outcome.is_err();
+        outcome.map(Some).or_else(|errors| if errors.is_fatal() { Err(errors) } else { Ok(None) })
+    }
+
     fn instance(&mut self, instance: &Rc<Instance>) -> Result<(), Errors> {
         let frame = Frame::new(self.evaluation, instance);
         for (address, declaration) in &instance.module().declarations {
@@ -70,8 +77,10 @@ impl Survey<'_, '_> {
     }
 
     fn resource(&mut self, frame: &Frame, block: &Repeatable) -> Result<(), Errors> {
-        let Ok(resource) = Resource::new(frame.clone(), block) else { return Ok(()) };
-        let Some(expansion) = unless_fatal(expand(frame, block))? else { return Ok(()) };
+        let Some(resource) = self.passed(Resource::new(frame.clone(), block).map_err(Errors::from))? else {
+            return Ok(());
+        };
+        let Some(expansion) = self.passed(expand(frame, block))? else { return Ok(()) };
         let any = self.any_instance(frame, block, &expansion)?;
         for each in expansion.instances().iter().chain(&any) {
             self.note(frame.instance, &block.address, Part::Arguments, resource.configured(each))?;
@@ -80,7 +89,7 @@ impl Survey<'_, '_> {
     }
 
     fn call(&mut self, frame: &Frame, call: &Rc<Repeatable>) -> Result<(), Errors> {
-        let Some(children) = unless_fatal(self.evaluation.children(frame.instance, call))? else { return Ok(()) };
+        let Some(children) = self.passed(self.evaluation.children(frame.instance, call))? else { return Ok(()) };
         let any = self.any_instance(frame, call, &children.expansion)?;
         let any = children.module.as_ref().zip(any).map(|(module, each)| frame.instance.child(call, module, each));
         children.instances.iter().chain(&any).try_for_each(|child| limits::with_stack(|| self.instance(child)))
@@ -109,7 +118,7 @@ impl Survey<'_, '_> {
         part: Part,
         outcome: Result<Value, Errors>,
     ) -> Result<(), Errors> {
-        let Some(value) = unless_fatal(outcome)?.filter(|value| !value.is_wholly_known()) else { return Ok(()) };
+        let Some(value) = self.passed(outcome)?.filter(|value| !value.is_wholly_known()) else { return Ok(()) };
         let reader = Waiting { part, name: instance.path.at(address, &Key::Single).without_keys().to_string() };
         for input in self.inputs.of(&value).iter() {
             self.waiting.entry(input.clone()).or_default().insert(reader.clone());

@@ -10,7 +10,7 @@ use inputs::{Input, Inputs};
 
 use super::console::Console;
 use super::reply::Reply;
-use crate::config::{Category, FullAddress, Key};
+use crate::config::{Category, FullAddress, Key, ModulePath};
 use crate::diagnostic::{Errors, Span};
 use crate::resolve::{Evaluation, Mode};
 use crate::syntax::Formula;
@@ -20,7 +20,7 @@ pub fn needs(console: &mut Console, argument: &Span, reply: &mut Reply) -> Resul
     let mut inputs = Inputs::new(&evaluation);
     let (waiting, is_known) = if argument.text().is_empty() {
         evaluation.inputs.configuration.fault.clone().unwrap_or_default().or(())?;
-        (waiting_in_folder(&evaluation, &mut inputs)?, false)
+        (waiting_in_folder(&evaluation, &mut inputs, &mut reply.warnings)?, false)
     } else {
         let value = console.evaluate_in(&evaluation, &console.question(argument)?)?;
         (inputs.of(&value).iter().map(|input| (input.clone(), BTreeSet::new())).collect(), value.is_wholly_known())
@@ -94,6 +94,6 @@ fn common(mut addresses: Vec<FullAddress>) -> FullAddress {
     let first = addresses.swap_remove(0);
     addresses.iter().fold(first, |so_far, next| {
         let calls = so_far.module.0.iter().zip(next.module.0.iter()).map(|(a, b)| (a.0.clone(), agreed(&a.1, &b.1)));
-        crate::config::ModulePath(calls.collect()).at(&so_far.address, &agreed(&so_far.key, &next.key))
+        ModulePath(calls.collect()).at(&so_far.address, &agreed(&so_far.key, &next.key))
     })
 }
