@@ -82,7 +82,6 @@ pub struct Stored {
 }
 
 /// One instance of a resource or of a module call.
-#[allow(dead_code)]
 pub struct Request<'a> {
     pub address: &'a FullAddress,
     pub block: &'a Repeatable,
@@ -97,7 +96,6 @@ pub struct Request<'a> {
 /// The block that a request is about, as a place to evaluate in.
 pub trait Site {
     /// With the instance's `each` and `count`.
-    #[allow(dead_code)]
     fn evaluate(&self, formula: &Formula) -> Result<Value, Errors>;
 
     /// The source of a resource's provider, as its module names it.

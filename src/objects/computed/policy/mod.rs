@@ -46,11 +46,15 @@ pub fn read(reading: &Reading) -> Result<Value, Stop> {
         ("json", Value::string(json)),
         ("minified_json", Value::string(minified)),
         ("override_json", Value::Null(Type::String)),
-        ("override_policy_documents", arguments.typed("override_policy_documents", &texts)?),
+        ("override_policy_documents", null_if_empty(arguments.typed("override_policy_documents", &texts)?)),
         ("policy_id", arguments.typed("policy_id", &Type::String)?),
         ("source_json", Value::Null(Type::String)),
-        ("source_policy_documents", arguments.typed("source_policy_documents", &texts)?),
-        ("statement", written::read_back(&blocks)),
+        ("source_policy_documents", null_if_empty(arguments.typed("source_policy_documents", &texts)?)),
+        ("statement", null_if_empty(written::read_back(&blocks))),
         ("version", Value::String(version)),
     ]))
+}
+
+fn null_if_empty(list: Value) -> Value {
+    if list.children().next().is_some() { list } else { Value::Null(list.ty()) }
 }
