@@ -31,6 +31,8 @@ pub struct Options {
     pub(crate) test_run: Option<String>,
     /// Only a state that is named is read.
     pub(crate) ignores_own_state: bool,
+    /// A `terraform_remote_state` is unknown, as a git revision has no state to compare with the folder's.
+    pub(crate) ignores_other_states: bool,
     pub(crate) is_planning: bool,
     /// `None` lets the folder decide.
     pub(crate) dialect: Option<Dialect>,
@@ -82,6 +84,7 @@ impl Options {
             test_directory: None,
             test_run: None,
             ignores_own_state: false,
+            ignores_other_states: false,
             is_planning: false,
             dialect: None,
             format: Format::Console,

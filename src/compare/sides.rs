@@ -58,7 +58,7 @@ fn survey(inputs: &Inputs) -> Survey {
 
 /// `None` names the working folder. An error in either side is an error of the whole.
 pub fn compared_sides(options: Options, names: [Option<&str>; 2]) -> Result<Sides, Errors> {
-    let working = Folder::find(Options { ignores_own_state: true, ..options.plan(true) })?;
+    let working = Folder::find(Options { ignores_own_state: true, ignores_other_states: true, ..options.plan(true) })?;
     let on_side = |position: usize, errors: Errors| {
         let name = names[position].map_or("the working folder".to_owned(), quoted);
         errors.map(|error| error.note(format!("on the {} side, {name}", ["old", "new"][position])))

@@ -36,7 +36,8 @@ impl ObjectFiles {
             None if options.ignores_own_state && !is_named => Layers::default(),
             None => Layers(vec![state.clone()]),
         };
-        let layers = layers.with(ComputedData { files: files.clone(), environment: options.environment.clone() });
+        let (environment, ignores_states) = (options.environment.clone(), options.ignores_other_states);
+        let layers = layers.with(ComputedData { files: files.clone(), environment, ignores_states });
         let schemas = Schemas::new(files.clone(), options.schema.clone());
         let schemas = Rc::new(schemas.with_cache(options.schema_cache.clone(), warnings));
         Ok(Self { location, layers, schemas, named_state: is_named.then_some(state) })

@@ -88,8 +88,6 @@ pub struct Request<'a> {
     pub schema: Option<&'a Schema>,
     /// A resource's arguments, if it is being planned.
     pub configured: Option<&'a Value>,
-    /// The stored object that a planned resource continues.
-    pub prior: Option<&'a Value>,
     pub site: &'a dyn Site,
 }
 
@@ -109,9 +107,9 @@ pub trait Site {
         Ok(Value::dynamic())
     }
 
-    /// Whether a mock or an assignment has something for the block.
-    fn is_supplied(&self) -> bool {
-        false
+    /// Says what becomes of a data source that cannot be read. With no error, it is unknown.
+    fn read_has_failed(&self, error: Diagnostic) -> Result<(), Diagnostic> {
+        Err(error)
     }
 
     /// Whether a data source is read only during the apply, since a resource that it depends on is to change.

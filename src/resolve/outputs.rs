@@ -47,6 +47,6 @@ fn replacement(outside: &Frame, call: &Repeatable, address: &Address) -> Result<
 /// What the sources of objects put in place of the outputs of the call's instance that the frame is in.
 pub fn supplied(frame: &Frame, call: &Repeatable) -> Result<Option<Outputs>, Errors> {
     let address = &frame.instance.path.at(&call.address, &frame.each.key);
-    let request = Request { address, block: call, schema: None, configured: None, prior: None, site: frame };
+    let request = Request { address, block: call, schema: None, configured: None, site: frame };
     frame.evaluation.objects().outputs(&request)
 }

@@ -53,11 +53,15 @@ pub fn is_computed_source(address: &Address) -> bool {
 pub struct ComputedData {
     pub files: Rc<Files>,
     pub environment: EnvironmentVariables,
+    pub ignores_states: bool,
 }
 
 impl Objects for ComputedData {
     fn complete(&self, request: &Request, object: Value) -> Result<Value, Errors> {
         let (Some(configured), Some(source)) = (request.configured, DataSource::of(request)) else { return Ok(object) };
+        if self.ignores_states && source.provider == BUILT_IN_PROVIDER {
+            return Ok(object);
+        }
         let due_to = |origins: Origins| match origins.is_empty() {
             true => object.clone(),
             false => object.rewrite_origins(Trait::Unknown, &mut |_| origins.clone()),
@@ -82,11 +86,10 @@ impl Objects for ComputedData {
             Err(Stop::Unsure) => Ok(object),
             Err(Stop::Unknown(origins)) => Ok(due_to(origins)),
             Err(Stop::Failed(errors)) => Err(errors),
-            // A mock may well stand in for a file that is not there.
-            Err(Stop::Refused(_)) if request.site.is_supplied() => Ok(object),
             Err(Stop::Refused(cause)) => {
                 let error = Diagnostic::error(Code::DataSource, format!("cannot read {}: {cause}", request.address));
-                Err(error.at(request.block.span.clone()).into())
+                request.site.read_has_failed(error.at(request.block.span.clone()))?;
+                Ok(object)
             }
         }
     }

@@ -101,19 +101,13 @@ impl<'a> Resource<'a> {
     }
 
     /// Lets each source of objects and each assignment add to an instance, and masks its secrets.
-    fn complete(
-        &self,
-        each: &Each,
-        object: Value,
-        configured: Option<&Value>,
-        prior: Option<&Value>,
-    ) -> Result<Value, Errors> {
+    fn complete(&self, each: &Each, object: Value, configured: Option<&Value>) -> Result<Value, Errors> {
         let (address, schema, site) = (
             &self.address(&each.key),
             self.schema.as_deref(),
             &ResourceSite { frame: self.frame.for_instance(each), resource: self },
         );
-        let request = Request { address, block: self.block, schema, configured, prior, site };
+        let request = Request { address, block: self.block, schema, configured, site };
         let object = self.frame.evaluation.inputs.objects.complete(&request, object)?;
         let object = with_assigned(&site.frame, &self.block.address, schema, object)?;
         Ok(self.masked(&each.key, sourced(self.frame.evaluation, object, || address.to_string())))

@@ -59,7 +59,7 @@ pub fn instance(resource: &Resource, each: &Each) -> Result<Planned, Errors> {
         Some(object) => Planned { object, has_changes: true },
         None => computed::object(resource, &each.key, &configured, prior.as_ref()),
     };
-    let object = resource.complete(each, object, Some(&configured), prior.as_ref())?;
+    let object = resource.complete(each, object, Some(&configured))?;
     let own = [(Text::from("self"), object.clone())];
     enforce_lifecycle(resource, &Frame { extras: &own, ..frame.clone() }, "postcondition")?;
     Ok(Planned { object, has_changes })

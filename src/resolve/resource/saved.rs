@@ -25,7 +25,7 @@ pub fn whole(resource: &Resource, plan: &SavedPlan) -> Result<Option<Value>, Err
         };
         let object = object(resource, plan, &each, configured.as_ref())?;
         let object = object.unwrap_or_else(|| stored::absent(resource, &each.key));
-        values.push((each.key.clone(), resource.complete(&each, object, None, None)?));
+        values.push((each.key.clone(), resource.complete(&each, object, None)?));
     }
     Ok(Some(gather(&block.repetition, values)?))
 }

@@ -6,7 +6,7 @@ use super::deferral::is_deferred;
 use super::{Resource, read_free_form};
 use crate::config::tofu::ProviderUse;
 use crate::config::{Key, layouts};
-use crate::diagnostic::Errors;
+use crate::diagnostic::{Diagnostic, Errors};
 use crate::objects::{ProviderName, Site};
 use crate::resolve::early;
 use crate::resolve::frame::Frame;
@@ -60,8 +60,21 @@ impl Site for ResourceSite<'_> {
         is_deferred(&self.frame, self.resource.block)
     }
 
-    fn is_supplied(&self) -> bool {
-        self.resource.is_supplied()
+    fn read_has_failed(&self, error: Diagnostic) -> Result<(), Diagnostic> {
+        // A mock may well stand in for a file that is not there.
+        if self.resource.is_supplied() {
+            return Ok(());
+        }
+        let (inputs, module) = (&self.frame.evaluation.inputs, self.frame.instance.module());
+        let checks = module.blocks.iter().filter(|block| block.kind == "check");
+        let is_in_check =
+            checks.flat_map(|check| &check.body.blocks).any(|data| data.header == self.resource.block.span);
+        // A comparison goes on with a named unknown, since a revision lacks the files that git ignores.
+        if !is_in_check && !inputs.records_terms {
+            return Err(error);
+        }
+        inputs.warnings.add(error.into_warning());
+        Ok(())
     }
 }
 

@@ -16,7 +16,7 @@ pub fn whole(resource: &Resource) -> Result<Value, Errors> {
     let is_supplied = resource.is_supplied();
     let instances: Vec<Each> = match (objects.keys(&frame.instance.path, &block.address)?, &block.repetition) {
         (None, Repetition::Once) => {
-            return resource.complete(Each::single(), absent(resource, &Key::Single), None, None);
+            return resource.complete(Each::single(), absent(resource, &Key::Single), None);
         }
         (None, _) if is_supplied && let Expansion::Known(all) = expand(frame, block)? => all.to_vec(),
         (None, _) => {
@@ -34,7 +34,7 @@ pub fn whole(resource: &Resource) -> Result<Value, Errors> {
             None if block.enabled().is_some() => Value::Null(ty.clone()),
             None => resource.due_to(Value::unknown(ty.clone()), Trait::Unknown, &each.key, Reason::NotInState),
         };
-        let object = resource.complete(&each, object, None, None)?;
+        let object = resource.complete(&each, object, None)?;
         values.push((each.key, object));
     }
     Ok(gather(&block.repetition, values)?)
