@@ -4,10 +4,10 @@ use std::fmt;
 
 use crate::config::Repeatable;
 use crate::diagnostic::Span;
-use crate::syntax::{Block, Body};
+use crate::syntax::{Block, Body, Expr, Formula, Kind};
 use crate::value::Text;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ProviderName {
     pub local_name: Text,
     pub alias: Option<Text>,
@@ -34,9 +34,21 @@ impl ProviderName {
         Self { local_name: parts.next().unwrap_or_default(), alias: parts.next() }
     }
 
+    /// The one that a `provider` or `mock_provider` block sets up.
+    pub fn of_block(block: &Block) -> Self {
+        let alias = block.body.formula("alias").and_then(|alias| alias.expr.literal()?.as_str());
+        Self { local_name: block.labels.first().cloned().unwrap_or_default(), alias: alias.map(Text::from) }
+    }
+
+    /// The pairs of `providers = { inner = outer }`. `None` if it has another shape.
+    pub fn passed(formula: &Formula) -> Option<Vec<(Self, Self)>> {
+        let (Kind::Object(pairs) | Kind::JsonObject(pairs)) = &formula.expr.kind else { return None };
+        let name = |expr: &Expr| Self::written(&formula.source.span(expr.range));
+        Some(pairs.iter().map(|(inner, outer)| (name(inner), name(outer))).collect())
+    }
+
     pub fn is_configured_by(&self, block: &Block) -> bool {
-        let alias = || block.body.formula("alias").and_then(|alias| alias.expr.literal()?.as_str());
-        block.kind == "provider" && block.labels.first() == Some(&self.local_name) && alias() == self.alias.as_deref()
+        block.kind == "provider" && Self::of_block(block) == *self
     }
 }
 

@@ -119,7 +119,8 @@ impl<'a> Frame<'a> {
 
 impl Scope for Frame<'_> {
     fn lookup(&self, reference: Reference<'_>, root: &Span) -> Result<(Value, usize), Errors> {
-        if let Some((_, value)) = self.extras.iter().rev().find(|(name, _)| name == reference.root) {
+        let at_prompt = if self.is_console_entry { &*self.evaluation.inputs.names_at_prompt } else { &[] };
+        if let Some((_, value)) = self.extras.iter().rev().chain(at_prompt).find(|(name, _)| name == reference.root) {
             return Ok((value.clone(), 0));
         }
         if self.evaluation.inputs.mode == Mode::Static {

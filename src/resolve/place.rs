@@ -37,8 +37,7 @@ impl Place {
     }
 
     pub fn frame<'a>(&'a self, evaluation: &'a Evaluation) -> Frame<'a> {
-        let extras = &evaluation.inputs.names_at_prompt;
-        Frame { each: &self.each, extras, is_console_entry: true, ..Frame::new(evaluation, &self.instance) }
+        Frame { each: &self.each, is_console_entry: true, ..Frame::new(evaluation, &self.instance) }
     }
 
     /// In a module instance, `count.index` and `each` are its call's, and tell which instance it is.

@@ -3,15 +3,17 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
-use super::gaps::blamed;
+use super::gaps::{GIVE_A_SCHEMA, blamed, doubt};
 use super::variables::FileScope;
 use super::walk::{Checkable, Progress, Walk};
 use crate::config::{Address, Category, Condition, Declaration, Key};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
+use crate::dialect::Dialect;
 use crate::eval::trace::Trace;
 use crate::eval::watch::parts_of_failure;
 use crate::eval::{self, Callee, Environment, Scope};
 use crate::resolve::{Evaluation, Frame, judge};
+use crate::secrecy;
 use crate::syntax::{Access, Formula, Reference};
 use crate::value::{Reason, Text, Value};
 
@@ -32,18 +34,33 @@ impl<'a> Aftermath<'a> {
         Self { walk, file, frame, settled, unchecked: OnceCell::new() }
     }
 
-    /// The message and the error of an assertion that is false. One that is in doubt is noted, and passes.
+    /// The message and the error of an assertion that is false.
     pub fn assert(&self, assertion: &Condition) -> Result<Option<(String, Diagnostic)>, Errors> {
         let (verdict, text, span) =
             (self.evaluate(&assertion.test)?, self.evaluate(&assertion.message)?, assertion.test.span());
-        let with_parts =
-            |error| parts_of_failure(&eval::watch(&assertion.test, self).0).into_iter().fold(error, Diagnostic::note);
+        let (notes, shows_parts) =
+            (&self.walk.providers.cast.notes, !self.walk.providers.cast.file.reads_secret(&assertion.test));
+        let with_parts = |error| {
+            let parts = shows_parts.then(|| parts_of_failure(&eval::watch(&assertion.test, self).0));
+            parts.into_iter().flatten().fold(error, Diagnostic::note)
+        };
+        if notes.lacks_schema() && assertion.test.expr.calls().iter().any(|call| call.name.ends_with("issensitive")) {
+            return Err(doubt("without a schema, tfsh cannot tell which attributes are sensitive", &span)
+                .hint(GIVE_A_SCHEMA)
+                .into());
+        }
         if let Some(message) = judge(assertion, &verdict, &text, true)? {
             let error = Diagnostic::error(Code::Assertion, format!("assertion failed: {message}")).at(span);
-            return Ok(Some((message, with_parts(error))));
+            let error = with_parts(error);
+            // An assertion may well spell out the secret that it compares with.
+            secrecy::in_replacement(&assertion.test, &verdict);
+            return Ok(Some((message, error)));
         }
-        if verdict.is_known() || self.walk.providers.cast.notes.is_in_doubt(&verdict, "this condition", &span) {
+        if verdict.is_known() {
             return Ok(None);
+        }
+        if let Some(gap) = notes.gap_behind(&verdict) {
+            return Err(gap.doubt("this condition", &span).into());
         }
         let error = with_parts(Diagnostic::error(Code::UnknownInTest, "this condition is unknown").at(span));
         let is_cut_short = self.walk.progress.contains(&Progress::Failed);
@@ -61,23 +78,15 @@ impl<'a> Aftermath<'a> {
         let module = evaluation.root.module();
         Value::object(module.all(Category::Output).into_iter().map(|(address, output)| {
             let is_done = outline.declared(0, address).is_some_and(|node| self.walk.progress[node] == Progress::Done);
-            let value = || {
-                self.settled
-                    .get(&address.name)
-                    .cloned()
-                    .or_else(|| evaluation.value(&evaluation.root, address, output).ok())
+            let computed = || evaluation.value(&evaluation.root, address, output).ok();
+            let value = is_done.then(|| self.settled.get(&address.name).cloned().or_else(computed)).flatten();
+            let value = match value {
+                Some(value) if self.walk.providers.cast.notes.is_traced => value,
+                // With no trace, every unknown is one of Terraform's own.
+                Some(value) => blamed(&value, || address.to_string(), Reason::SetByApply, &output.span()),
+                None => left_unknown(&output.span()),
             };
-            let value = is_done.then(value).flatten();
-            let value = value.unwrap_or_else(|| left_unknown(&output.span()));
-            let is_sure = !self.walk.providers.cast.notes.is_traced;
-            (
-                address.name.clone(),
-                if is_sure {
-                    blamed(&value, || address.to_string(), Reason::SetByApply, &output.span())
-                } else {
-                    value
-                },
-            )
+            (address.name.clone(), value)
         }))
     }
 
@@ -178,6 +187,10 @@ impl Scope for Aftermath<'_> {
 
     fn function(&self, name: &str, span: &dyn Fn() -> Span) -> Result<Callee, Diagnostic> {
         self.frame.function(name, span)
+    }
+
+    fn dialect(&self) -> Dialect {
+        self.frame.dialect()
     }
 
     fn environment(&self) -> Environment<'_> {

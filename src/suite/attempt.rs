@@ -9,6 +9,7 @@ use super::report::Verdict;
 use super::variables::FileScope;
 use super::walk::{Checkable, Walk};
 use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::dialect::Dialect;
 use crate::objects::Layers;
 use crate::resolve::{Evaluation, Inputs, Mode};
 use crate::value::Value;
@@ -97,7 +98,7 @@ impl Attempt {
         if !self.missing.is_empty() && self.is_unsure_of_state {
             return self.missing.clear();
         }
-        if !self.missing.is_empty() && !run.applies {
+        if !self.missing.is_empty() && (!run.applies || walk.providers.cast.dialect() == Dialect::OpenTofu) {
             return self.errors.add(Errors(std::mem::take(&mut self.missing)));
         }
         for assertion in &run.assertions {

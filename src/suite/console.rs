@@ -3,7 +3,8 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::runner::Runner;
+use super::report::Verdict;
+use super::runner::{Series, run_before};
 use crate::config::{Address, Category, Declaration, GivenValues, Variable};
 use crate::diagnostic::{Errors, Warnings};
 use crate::resolve::Inputs;
@@ -11,18 +12,19 @@ use crate::syntax::Formula;
 use crate::value::Value;
 
 /// Makes the runs up to this one. What is wrong with it becomes warnings, unless it leaves nothing to look at.
-pub fn inputs(mut runner: Runner, position: usize, warnings: &Rc<Warnings>) -> Result<Inputs, Errors> {
+pub fn inputs(mut series: Series, position: usize, warnings: &Rc<Warnings>) -> Result<Inputs, Errors> {
     // `:why` needs the origins of unknowns.
-    runner.is_traced = true;
-    runner.run_until(Some(position), &Duration::default)?;
-    let earlier = runner.scope.outputs.iter().filter_map(|(name, outputs)| Some((name.clone(), outputs.clone()?)));
-    let (earlier, attempt) = (Value::object(earlier), runner.run(position));
-    let faults = [runner.earlier_errors(), attempt.diagnostics()].concat();
+    series.is_traced = true;
+    let report = run_before(&mut series, position, &Duration::default);
+    let earlier = series.scope.outputs.iter().filter_map(|(name, outputs)| Some((name.clone(), outputs.clone()?)));
+    let (earlier, (attempt, _)) = (Value::object(earlier), series.run(position));
+    let broken = report.runs.into_iter().filter(|run| run.verdict == Verdict::Error).flat_map(|run| run.diagnostics);
+    let faults: Vec<_> = report.diagnostics.into_iter().chain(broken).chain(attempt.diagnostics()).collect();
     let Some(inputs) = attempt.inputs else { return Err(Errors(faults)) };
     faults.into_iter().for_each(|fault| warnings.add(fault.into_warning()));
 
     // As in an assertion, the variables that only the test file has can be read too.
-    let (mut root, mut values) = (inputs.configuration.root.clone(), runner.scope.variables);
+    let (mut root, mut values) = (inputs.configuration.root.clone(), series.scope.variables);
     values.extend(inputs.assigned.iter().map(|(name, value)| (name.clone(), value.clone())));
     for (name, (_, span)) in &values {
         if let (None, Ok(variable)) = (root.variable(name), Variable::named(name.clone(), span.clone())) {

@@ -1,5 +1,6 @@
 //! Tells the unknowns that Terraform has too from those that stand for something tfsh lacks.
 
+use std::fmt::Display;
 use std::rc::Rc;
 
 use super::file::Run;
@@ -7,7 +8,7 @@ use super::outline::{Outline, formulas_in};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::value::{Origin, Origins, Reason, Text, Trait, Value};
 
-const GIVE_A_SCHEMA: &str =
+pub const GIVE_A_SCHEMA: &str =
     "keep the schemas once with `terraform providers schema -json | tfsh schema`, or pass -schema";
 pub const MOCK_IT: &str = "add a `mock_provider` or an override, or run this with Terraform";
 pub const INSTALL_IT: &str = "run `terraform init`, or add an `override_module`";
@@ -51,7 +52,7 @@ impl Gap {
 }
 
 /// Why a run is undecided.
-pub fn doubt(reason: String, span: &Span) -> Diagnostic {
+pub fn doubt(reason: impl Display, span: &Span) -> Diagnostic {
     Diagnostic::warning(Code::Undecided, format!("undecided: {reason}")).at(span.clone())
 }
 

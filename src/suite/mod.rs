@@ -4,6 +4,7 @@ mod assertions;
 mod attempt;
 mod console;
 pub mod coverage;
+mod discovery;
 mod file;
 mod gaps;
 mod notes;
@@ -20,12 +21,13 @@ mod walk;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Duration;
 
 use coverage::Places;
+pub use discovery::check_files;
+use discovery::{automatic_values, directory, test_files};
 use file::TestFile;
 pub use report::{FileReport, RunReport, Summary, Verdict};
-use runner::Runner;
+use runner::{Clock, Series};
 use stage::Stages;
 
 use crate::config::{Files, Given, GivenValues, join};
@@ -54,22 +56,28 @@ impl Suite {
 
     /// The path of every test file, in order. Fails if any of them, or any module that they test, cannot be loaded.
     pub fn paths(&self) -> Result<Vec<String>, Errors> {
-        let (paths, mut errors) = (test_files(self.files(), &self.directory)?, Errors::default());
+        let (paths, mut errors) =
+            (test_files(self.files(), &self.directory, self.stages.inputs.configuration.dialect())?, Errors::default());
         errors.keep(self.stages.main());
-        paths.iter().for_each(|path| drop(errors.keep(self.runner(path))));
+        paths.iter().for_each(|path| drop(errors.keep(self.series(path))));
         errors.or(paths)
     }
 
     /// The inputs of a console inside the run at `FILE::RUN`.
     pub fn enter(&self, address: &str) -> Result<Inputs, Errors> {
         let (path, position) = self.find(address)?;
-        console::inputs(self.runner(&path)?, position, &self.stages.inputs.warnings)
+        console::inputs(self.series(&path)?, position, &self.stages.inputs.warnings)
     }
 
-    /// `clock` gives the time since 1970.
-    pub fn run(&self, path: &str, measures_coverage: bool, clock: &dyn Fn() -> Duration) -> FileReport {
-        match self.runner(path) {
-            Ok(runner) => runner.run_all(measures_coverage, clock),
+    pub fn run(&self, path: &str, measures_coverage: bool, clock: Clock) -> FileReport {
+        // The module of another file's run may need it.
+        let is_required =
+            |provider: &str| self.stages.may_need(provider) || self.paths().is_err() || self.stages.may_need(provider);
+        match self.series(path) {
+            Ok(mut series) => {
+                series.measures_coverage = measures_coverage;
+                runner::run_file(&mut series, &is_required, clock)
+            }
             Err(errors) => {
                 FileReport { path: path.to_owned(), diagnostics: errors.0, is_broken: true, ..FileReport::default() }
             }
@@ -92,12 +100,12 @@ impl Suite {
 
     /// The texts that a test file's verdicts come from, but for those that flags name and functions read.
     pub fn sources(&self, path: &str) -> Result<Vec<Arc<Source>>, Errors> {
-        let (files, runner) = (self.files(), self.runner(path)?);
-        let stages = runner.subjects.iter().flat_map(|subject| &subject.stage);
+        let (files, series) = (self.files(), self.series(path)?);
+        let stages = series.subjects.iter().flat_map(|subject| &subject.stage);
         let mut names: BTreeSet<&String> =
             stages.flat_map(|stage| &stage.outline.parts).flat_map(|part| &part.module.files).collect();
         let values = [automatic_values(files, ".")?, automatic_values(files, &self.directory)?].concat();
-        names.extend(values.iter().chain(&runner.file.read_from));
+        names.extend(values.iter().chain(&series.file.read_from));
         Ok(names.into_iter().map(|name| files.read(name)).collect::<Result<_, _>>()?)
     }
 
@@ -106,7 +114,7 @@ impl Suite {
         let mut all = Vec::new();
         for path in self.paths()? {
             let names =
-                self.runner(&path)?.file.runs.iter().map(|run| format!("{path}::{}", run.name)).collect::<Vec<_>>();
+                self.series(&path)?.file.runs.iter().map(|run| format!("{path}::{}", run.name)).collect::<Vec<_>>();
             all.extend(names.into_iter().enumerate().map(|(position, name)| (name, path.clone(), position)));
         }
         let wanted = address
@@ -132,48 +140,8 @@ impl Suite {
         &self.stages.inputs.configuration.files
     }
 
-    fn runner(&self, path: &str) -> Result<Runner<'_>, Errors> {
+    fn series(&self, path: &str) -> Result<Series<'_>, Errors> {
         let given = if path.contains('/') { &self.given_in_directory } else { &self.stages.inputs.given };
-        Runner::new(&self.stages, TestFile::load(self.files(), path)?, given)
+        Series::new(&self.stages, TestFile::load(self.files(), path)?, given)
     }
-}
-
-/// The tfvars files that Terraform reads unasked, weakest first.
-fn automatic_values(files: &Files, folder: &str) -> Result<Vec<String>, Diagnostic> {
-    let usual = listed(files, folder, &[], &["terraform.tfvars", "terraform.tfvars.json"])?;
-    Ok([usual, listed(files, folder, &[".auto.tfvars", ".auto.tfvars.json"], &[])?].concat())
-}
-
-/// The paths of the files that have one of these endings or names, in a folder that need not exist.
-fn listed(files: &Files, folder: &str, endings: &[&str], names: &[&str]) -> Result<Vec<String>, Diagnostic> {
-    files.watch(&files.base.join(folder));
-    if files.kind(folder).is_err() {
-        return Ok(Vec::new());
-    }
-    let is_wanted = |name: &str| names.contains(&name) || endings.iter().any(|ending| name.ends_with(ending));
-    Ok(files.list(folder, is_wanted)?.iter().map(|name| join(folder, name)).collect())
-}
-
-/// Reads each test file as `terraform validate` does, without the modules that it tests.
-pub fn check_files(files: &Files, options: &Options) -> Result<(), Errors> {
-    let mut errors = Errors::default();
-    test_files(files, &directory(options)?)?.iter().for_each(|path| drop(errors.keep(TestFile::load(files, path))));
-    errors.or(())
-}
-
-fn directory(options: &Options) -> Result<String, Diagnostic> {
-    let written = options.test_directory.as_deref().unwrap_or("tests");
-    let cleaned = join(".", written);
-    if written.starts_with('/') || cleaned.split('/').next() == Some("..") {
-        return Err(Diagnostic::error(Code::Usage, "the folder of tests must be inside the main module's"));
-    }
-    Ok(cleaned)
-}
-
-fn test_files(files: &Files, directory: &str) -> Result<Vec<String>, Errors> {
-    let endings = [".tftest.hcl", ".tftest.json"];
-    let mut paths = [listed(files, ".", &endings, &[])?, listed(files, directory, &endings, &[])?].concat();
-    paths.sort();
-    paths.dedup();
-    Ok(paths)
 }

@@ -37,8 +37,12 @@ pub struct Notes {
 }
 
 impl Notes {
-    pub fn new(is_traced: bool, reached: Option<RefCell<BTreeSet<Point>>>) -> Self {
-        Self { is_traced, reached, ..Self::default() }
+    pub fn new(is_traced: bool, measures_coverage: bool) -> Self {
+        Self { is_traced, reached: measures_coverage.then(RefCell::default), ..Self::default() }
+    }
+
+    pub fn lacks_schema(&self) -> bool {
+        self.providers.borrow().iter().any(|(_, has_schema)| !has_schema)
     }
 
     pub fn take_doubts(&self) -> Errors {
@@ -53,15 +57,9 @@ impl Notes {
         self.doubts.borrow_mut().add(doubt);
     }
 
-    pub fn leave_undone(&self, doubt: Diagnostic) {
-        self.has_left_undone.set(true);
-        self.doubt(doubt);
-    }
-
-    /// Whether Terraform may know this unknown, in which case the run is in doubt.
-    pub fn is_in_doubt(&self, value: &Value, subject: &str, span: &Span) -> bool {
-        let gap = self.is_traced.then(|| Gap::behind(value)).flatten();
-        gap.map(|gap| self.doubt(gap.doubt(subject, span))).is_some()
+    /// `None` if the value is known, or Terraform does not know it either.
+    pub fn gap_behind(&self, value: &Value) -> Option<Gap> {
+        self.is_traced.then(|| Gap::behind(value)).flatten()
     }
 
     fn reach(&self, span: &Span, kind: Kind) {
@@ -84,7 +82,7 @@ impl Listener for Notes {
         if verdict.bare().as_bool() == Some(false) {
             self.reach(condition, Kind::Failure);
         }
-        if let Some(gap) = self.is_traced.then(|| Gap::behind(verdict)).flatten() {
+        if let Some(gap) = self.gap_behind(verdict) {
             self.doubtful_conditions.borrow_mut().add(gap.doubt("this condition", condition));
         }
     }

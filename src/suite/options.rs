@@ -23,8 +23,9 @@ pub fn targeted(run: &Run, outline: &Outline) -> Result<Vec<usize>, Diagnostic> 
             category.has_type() || category == Category::Module
         })?;
         if target.key != Key::Single || target.module.0.iter().any(|(_, key)| *key != Key::Single) {
-            return Err(doubt("tfsh cannot target one instance of a block".to_owned(), &formula.span())
-                .hint("run this with Terraform"));
+            return Err(
+                doubt("tfsh cannot target one instance of a block", &formula.span()).hint("run this with Terraform")
+            );
         }
         // Of a module, only the resources are targets, and not the outputs.
         let needed =

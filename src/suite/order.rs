@@ -4,16 +4,17 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::file::{FileVariable, ProviderName, Run, TestFile};
+use super::file::{FileVariable, Run, TestFile};
 use super::outline::formulas_in;
 use super::stage::Stage;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
+use crate::objects::ProviderName;
 use crate::resolve::cycle_error;
 use crate::syntax::Reference;
 use crate::value::Text;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Task {
     Variable(Text),
     Provider(ProviderName),

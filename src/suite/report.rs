@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::coverage::Hits;
+use super::file::TestFile;
 use super::notes::Notes;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Errors};
 
 /// In rising order of weight: a file or a suite has the greatest of its parts'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,6 +73,18 @@ pub struct FileReport {
 }
 
 impl FileReport {
+    pub(super) fn of(file: &TestFile) -> Self {
+        let run_names = file.runs.iter().map(|run| run.name.to_string()).collect();
+        Self { path: file.path.clone(), run_names, ..Self::default() }
+    }
+
+    /// Records errors that belong to no run.
+    pub(super) fn fail(&mut self, errors: Errors) -> Verdict {
+        self.is_broken = true;
+        self.diagnostics.extend(errors.0);
+        Verdict::Error
+    }
+
     pub(super) fn absorb(&mut self, notes: &Notes) {
         for (provider, has_schema) in notes.providers.take() {
             self.without_schema.extend((!has_schema).then(|| provider.clone()));

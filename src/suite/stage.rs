@@ -1,14 +1,15 @@
 //! The modules that runs test, each loaded and validated once.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::file::Run;
-use super::outline::Outline;
-use super::providers::Model;
-use crate::config::{Declaration, Module};
+use super::outline::{Outline, Part, without_host};
+use super::providers::{Model, names_provider};
+use crate::config::{Category, Declaration, Module};
 use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::objects::ProviderName;
 use crate::resolve::{Evaluation, Inputs};
 use crate::validate;
 
@@ -22,6 +23,8 @@ pub struct Stage {
 pub struct Stages {
     /// Those of the main module.
     pub inputs: Inputs,
+    /// The module of some run is not installed.
+    lacks_one: Cell<bool>,
     by_folder: RefCell<BTreeMap<String, Result<Rc<Stage>, Errors>>>,
 }
 
@@ -56,7 +59,7 @@ impl Stage {
 impl Stages {
     pub fn new(inputs: Inputs) -> Self {
         inputs.schemas.fall_back_on(Model::schema_of);
-        Self { inputs, by_folder: RefCell::default() }
+        Self { inputs, lacks_one: Cell::new(false), by_folder: RefCell::default() }
     }
 
     pub fn main(&self) -> Result<Rc<Stage>, Errors> {
@@ -69,10 +72,11 @@ impl Stages {
             return self.main().map(Some);
         };
         // This is what `terraform init` calls it in its list of modules.
-        let stem = path.rsplit_once(".tftest.").map_or(path, |(stem, _)| stem);
+        let stem = path.rsplitn(3, '.').last().unwrap_or(path);
         let key = format!("test.{}.{}", stem.replace('/', "."), run.name);
         let installed = || configuration.installed_folder(&key, &other.source, other.version.as_deref());
         let Some(folder) = other.local_folder().map_or_else(installed, |folder| Ok(Some(folder)))? else {
+            self.lacks_one.set(true);
             return Ok(None);
         };
         let stage = self.at(&folder, || {
@@ -86,6 +90,21 @@ impl Stages {
     pub fn modules(&self) -> Vec<Rc<Module>> {
         let stages = self.by_folder.borrow();
         stages.values().flatten().flat_map(|stage| &stage.outline.parts).map(|part| part.module.clone()).collect()
+    }
+
+    /// Whether a module that has been loaded needs a provider, or one that is not installed may.
+    pub fn may_need(&self, provider: &str) -> bool {
+        let name = ProviderName { local_name: provider.into(), alias: None };
+        let source = self.inputs.configuration.root.settings.provider_source(provider);
+        let may_need = |Part { module, children, .. }: &Part| {
+            names_provider(module, &name)
+                || module.settings.providers.values().any(|other| without_host(other) == without_host(&source))
+                || module.all(Category::Module).len() > children.len()
+        };
+        let stages = self.by_folder.borrow();
+        provider == "terraform"
+            || self.lacks_one.get()
+            || stages.values().flatten().flat_map(|stage| &stage.outline.parts).any(may_need)
     }
 
     fn at(&self, folder: &str, read: impl FnOnce() -> Result<Inputs, Errors>) -> Result<Rc<Stage>, Errors> {

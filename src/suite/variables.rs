@@ -1,20 +1,21 @@
 //! What `var` and `run` mean in a test file, and the values that a run gives its module.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::file::{FileVariable, Provider, ProviderName, Run};
+use super::file::{FileVariable, Run};
 use super::gaps::{Gap, doubt};
 use crate::config::{GivenValues, Module, Variable};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
+use crate::dialect::Dialect;
 use crate::eval::{Callee, Environment, Scope, evaluate};
+use crate::functions;
 use crate::limits::Limits;
 use crate::objects::mocks::OutsideModules;
 use crate::resolve::{Assigned, Inputs};
 use crate::secrecy;
-use crate::syntax::{Block, Body, Formula, Reference};
+use crate::syntax::{Formula, Reference};
 use crate::value::convert::apply_constraint;
 use crate::value::text::quoted;
 use crate::value::{Text, Type, Value};
@@ -27,52 +28,31 @@ pub struct FileScope<'a> {
     pub variables: Assigned,
     /// Of each run so far. `None` if it did not get that far.
     pub outputs: HashMap<Text, Option<Value>>,
-    /// Of each real provider so far.
-    pub settings: HashMap<ProviderName, Value>,
     /// Why the value of a file's variable is in doubt.
     doubts: HashMap<Text, Errors>,
-    limits: &'a Limits,
+    pub limits: &'a Limits,
+    dialect: Dialect,
 }
 
 impl<'a> FileScope<'a> {
     pub fn new(inputs: &'a Inputs, given: &'a GivenValues) -> Self {
-        let (variables, outputs, settings, doubts) = Default::default();
+        let (outside, (variables, outputs, doubts)) = (OutsideModules(&inputs.configuration.files), Default::default());
         Self {
-            outside: OutsideModules(&inputs.configuration.files),
+            outside,
             given,
             variables,
             outputs,
-            settings,
             doubts,
             limits: &inputs.limits,
+            dialect: inputs.configuration.dialect(),
         }
     }
 
-    /// A broken reference is an error even where `try` or `?:` would skip it.
-    pub fn evaluate(&self, formula: &Formula) -> Result<Value, Errors> {
+    /// A broken or unknown reference is an error even where `try` or `?:` would skip it.
+    fn evaluate(&self, formula: &Formula) -> Result<Value, Errors> {
         for reference in formula.expr.references() {
             let (value, taken) = self.lookup(reference, &formula.source.span(reference.root_range))?;
-            let span = formula.source.span(reference.range(usize::MAX));
-            let mut keys = reference.steps[taken..]
-                .iter()
-                .map_while(|step| step.attribute().map(Text::as_str).or_else(|| step.literal_key()?.as_str()));
-            let part = match keys.try_fold(&value, |part, key| part.bare().get(key).ok_or((part, key))) {
-                Err((part, key)) if reference.root == "run" && part.is_known() => {
-                    let owner = if part.is_marked() { "the value".to_owned() } else { part.phrase() };
-                    return Err(Diagnostic::error(
-                        Code::MissingKey,
-                        format!("this reads {} from {owner}, which lacks it", quoted(key)),
-                    )
-                    .at(span)
-                    .into());
-                }
-                Ok(part) | Err((part, _)) => part,
-            };
-            if !part.is_wholly_known() {
-                return Err(Gap::behind(part)
-                    .map_or_else(|| not_yet_known(&span), |gap| gap.doubt("this", &span))
-                    .into());
-            }
+            check_part(&value, reference, taken, formula.source.span(reference.range(usize::MAX)))?;
         }
         evaluate(formula, self)
     }
@@ -86,36 +66,6 @@ impl<'a> FileScope<'a> {
             Err(errors) => return Err(errors),
         }
         Ok(())
-    }
-
-    /// Evaluates the settings of a `provider` block, or else the mocks of a `mock_provider`.
-    pub fn configure(&mut self, name: &ProviderName, provider: &Provider) -> Result<(), Errors> {
-        let mut errors = Errors::default();
-        match &provider.mocks {
-            Some(mocks) => {
-                mocks.iter().for_each(|(_, mock)| _ = errors.keep(self.limits.run(|| mock.evaluate(&self.outside))))
-            }
-            None => {
-                _ = self
-                    .settings
-                    .insert(name.clone(), self.limits.run(|| self.object(&provider.block.body, &mut errors)))
-            }
-        }
-        errors.0.retain(|error| !error.is(Code::Undecided));
-        errors.or(())
-    }
-
-    /// The blocks of one kind make a tuple, which is unknown if any is `dynamic`.
-    fn object(&self, body: &Body, errors: &mut Errors) -> Value {
-        let mut value = |formula| errors.keep(evaluate(formula, self)).unwrap_or_else(Value::dynamic);
-        let mut entries: Vec<_> =
-            body.arguments.iter().map(|argument| (argument.name.clone(), value(&argument.value))).collect();
-        for kind in body.blocks.iter().map(Block::generated_kind).collect::<BTreeSet<_>>() {
-            let is_generated = body.blocks_of("dynamic").any(|block| block.generated_kind() == kind);
-            let objects = body.blocks_of(kind).map(|block| self.object(&block.body, errors));
-            entries.push((kind.clone(), if is_generated { Value::dynamic() } else { Value::tuple(objects) }));
-        }
-        Value::object(entries)
     }
 
     fn own(&self, name: &Text) -> Option<Result<(Value, Span), Errors>> {
@@ -140,7 +90,11 @@ impl<'a> FileScope<'a> {
     pub fn assigned(&self, run: &Run, module: &Module) -> Result<Assigned, Errors> {
         let (mut assigned, mut errors) = (Assigned::new(), Errors::default());
         for argument in &run.variables.arguments {
-            let value = errors.keep(self.evaluate(&argument.value)).unwrap_or_else(Value::dynamic);
+            let value = self.evaluate(&argument.value).or_else(|errors| match self.dialect {
+                Dialect::Terraform => Err(errors),
+                Dialect::OpenTofu => self.widened(run, module).evaluate(&argument.value),
+            });
+            let value = errors.keep(value).unwrap_or_else(Value::dynamic);
             assigned.insert(argument.name.clone(), (value, argument.value.span()));
         }
         for variable in module.variables().filter(|variable| run.variables.argument(&variable.name).is_none()) {
@@ -154,6 +108,20 @@ impl<'a> FileScope<'a> {
             }
         }
         errors.or(assigned)
+    }
+
+    /// In OpenTofu a run's variables can also read one another, and the module's defaults.
+    fn widened(&self, run: &Run, module: &Module) -> Self {
+        let defaults =
+            module.variables().filter_map(|variable| Some((variable.name.clone(), variable.default.clone()?)));
+        let siblings = run.variables.arguments.iter().filter_map(|sibling| {
+            Some((sibling.name.clone(), (self.evaluate(&sibling.value).ok()?, sibling.value.span())))
+        });
+        let unset =
+            defaults.chain(siblings).filter(|(name, _)| self.own(name).is_none() && self.given.winner(name).is_none());
+        let (variables, outputs, doubts) =
+            (unset.chain(self.variables.clone()).collect(), self.outputs.clone(), self.doubts.clone());
+        Self { outside: OutsideModules(self.outside.0), variables, outputs, doubts, ..*self }
     }
 
     fn given_to(&self, variable: &Variable) -> Result<Option<(Value, Span)>, Errors> {
@@ -182,10 +150,24 @@ fn unset(variable: &Variable) -> Diagnostic {
     error.at(variable.span.clone()).hint("set it in a `variables` block, with -var or in a tfvars file")
 }
 
-fn not_yet_known(span: &Span) -> Diagnostic {
-    let error =
-        Diagnostic::error(Code::UnknownInTest, "this is not known, as its run did not create what it comes from");
-    error.at(span.clone()).hint("give that run `command = apply`")
+/// The part of a value that a reference names must be known and, in a run's outputs, must exist.
+fn check_part(value: &Value, reference: Reference<'_>, taken: usize, span: Span) -> Result<(), Diagnostic> {
+    let steps = reference.steps[taken..].iter();
+    let mut keys = steps.map_while(|step| step.attribute().map(Text::as_str).or_else(|| step.literal_key()?.as_str()));
+    match keys.try_fold(value, |part, key| part.bare().get(key).ok_or((part, key))) {
+        Err((part, key)) if reference.root == "run" && part.is_known() && !part.ty().is_sequence() => {
+            Err(Diagnostic::error(Code::MissingKey, format!("there is no {} here", quoted(key))).at(span))
+        }
+        Ok(part) | Err((part, _)) if part.is_wholly_known() => Ok(()),
+        Ok(part) | Err((part, _)) if let Some(gap) = Gap::behind(part) => Err(gap.doubt("this", &span)),
+        _ => {
+            let error = Diagnostic::error(
+                Code::UnknownInTest,
+                "this is not known, as its run did not create what it comes from",
+            );
+            Err(error.at(span).hint("give that run `command = apply`"))
+        }
+    }
 }
 
 impl Scope for FileScope<'_> {
@@ -211,7 +193,12 @@ impl Scope for FileScope<'_> {
     }
 
     fn function(&self, name: &str, span: &dyn Fn() -> Span) -> Result<Callee, Diagnostic> {
-        self.outside.function(name, span)
+        let callee = self.outside.function(name, span)?;
+        Ok(functions::find_in(self.dialect, name).map_or(callee, Callee::BuiltIn))
+    }
+
+    fn dialect(&self) -> Dialect {
+        self.dialect
     }
 
     fn environment(&self) -> Environment<'_> {

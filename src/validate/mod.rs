@@ -14,3 +14,4 @@ mod unknowns;
 mod written;
 
 pub use stages::{Stage, check_declaration, verdict};
+pub use tofu::read_provider;

@@ -76,7 +76,8 @@ pub fn caveats(reports: &[FileReport]) -> Vec<String> {
     };
     let validators = names(|file| &file.providers)
         .map(|names| format!("The validators of {names} did not run: Terraform may refuse a value that passes here."));
-    let schemas = names(|file| &file.without_schema)
-        .map(|names| format!("There is no schema for {names}, so the names and types of arguments were not checked."));
+    let schemas = names(|file| &file.without_schema).map(|names| {
+        format!("There is no schema for {names}, so the names, types and sensitivity of attributes were not checked.")
+    });
     validators.into_iter().chain(schemas).collect()
 }

@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 pub use run::Run;
-pub use settings::ProviderName;
 use settings::{only_block, text, twice};
 
 use crate::config::{Files, Module, Remarks, Variable, flag, join};
 use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::objects::ProviderName;
 use crate::objects::mocks::{Mocks, overrides_during_plan, read_body};
 use crate::secrecy::{self, Secrets};
 use crate::syntax::{Block, Body, Formula};
@@ -65,7 +65,7 @@ impl TestFile {
             file.runs.extend(errors.keep(Run::read(block, is_parallel)));
         }
         for block in body.blocks.iter().filter(|block| block.kind.ends_with("provider")) {
-            let name = ProviderName::of_block(block)?;
+            let name = ProviderName::of_block(block);
             let mocks = (block.kind == "mock_provider")
                 .then(|| provider_mocks(files, block, &mut file.read_from))
                 .transpose()?;
@@ -88,11 +88,13 @@ impl TestFile {
         }
     }
 
-    /// The error for a run that is passed a provider which the file lacks.
-    pub fn missing_provider(&self, run: &Run) -> Option<Diagnostic> {
-        let (_, missing) = run.providers.iter().find(|(_, outer)| !self.providers.contains_key(outer))?;
-        let summary = format!("this file has no `provider` or `mock_provider` block for {missing}");
-        Some(Diagnostic::error(Code::Undeclared, summary).at(run.span.clone()))
+    /// Whether a formula reads a variable that this file declares secret. Terraform puts no mark on its value.
+    pub fn reads_secret(&self, formula: &Formula) -> bool {
+        let names =
+            formula.expr.references().into_iter().filter(|found| found.root == "var").filter_map(|found| found.part(0));
+        names
+            .filter_map(|name| self.variables.get(name))
+            .any(|own| matches!(own, FileVariable::Declared(declared) if declared.is_secret()))
     }
 }
 

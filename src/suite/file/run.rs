@@ -1,9 +1,10 @@
 //! A `run` block.
 
-use super::settings::{ProviderName, addresses, only_block, text};
+use super::settings::{addresses, only_block, text};
 use crate::config::source::ModuleSource;
 use crate::config::{Condition, flag, join};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
+use crate::objects::ProviderName;
 use crate::objects::mocks::{Mocks, keyword};
 use crate::syntax::{Block, Body, Formula};
 use crate::value::Text;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use crate::config::{Module, Repeatable};
-use crate::suite::file::ProviderName;
+use crate::objects::ProviderName;
 use crate::value::Text;
 
 /// The root module, or the module of one call, however many instances that has.
@@ -25,14 +25,14 @@ impl Part {
                 || !block.body.blocks.is_empty() || block.body.arguments.iter().any(|set| set.name != "alias");
             block.kind == "provider"
                 && (self.caller.is_none() || has_settings())
-                && ProviderName::of_block(block).is_ok_and(|own| own == *name)
+                && ProviderName::of_block(block) == *name
         })
     }
 }
 
 /// The part that configures a resource's provider, or else the root, and what the provider is called there.
 pub fn provider_home(parts: &[Part], mut part: usize, resource: &Repeatable) -> (usize, ProviderName) {
-    let mut name = ProviderName::of_resource(resource);
+    let mut name = ProviderName::of(resource);
     while let Some((parent, call)) = parts[part].caller.as_ref().filter(|_| parts[part].provider_block(&name).is_none())
     {
         let passed = call.meta.formula("providers").and_then(ProviderName::passed).unwrap_or_default();
@@ -47,10 +47,10 @@ pub fn provider_home(parts: &[Part], mut part: usize, resource: &Repeatable) -> 
 
 /// Two modules may have different local names for one provider.
 pub fn renamed(name: &ProviderName, from: &Module, to: &Module) -> ProviderName {
-    let source = from.settings.provider_source(&name.name);
+    let source = from.settings.provider_source(&name.local_name);
     let is_meant = |local: &&Text| without_host(&to.settings.provider_source(local)) == without_host(&source);
-    let local = Some(&name.name).filter(is_meant).or_else(|| to.settings.providers.keys().filter(is_meant).min());
-    ProviderName { name: local.unwrap_or(&name.name).clone(), alias: name.alias.clone() }
+    let local = Some(&name.local_name).filter(is_meant).or_else(|| to.settings.providers.keys().filter(is_meant).min());
+    ProviderName { local_name: local.unwrap_or(&name.local_name).clone(), alias: name.alias.clone() }
 }
 
 pub fn without_host(source: &str) -> &str {

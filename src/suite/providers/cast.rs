@@ -5,11 +5,15 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::random::Model;
-use crate::config::{BUILT_IN_PROVIDER, Category, Declaration, Files, FullAddress, Module, Repeatable};
+use crate::config::{
+    BUILT_IN_PROVIDER, Category, Declaration, Files, FullAddress, Key, Module, ModulePath, Repeatable,
+};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Dialect;
 use crate::objects::Layers;
+use crate::objects::ProviderName;
 use crate::objects::mocks::{Mock, Mocks};
-use crate::suite::file::{ProviderName, Run, TestFile};
+use crate::suite::file::{Run, TestFile};
 use crate::suite::notes::Notes;
 use crate::suite::outline::{Outline, provider_home, renamed};
 use crate::value::Value;
@@ -49,7 +53,21 @@ impl Cast {
     }
 
     pub fn module_override(&self, call: &FullAddress) -> Option<&Rc<Mock>> {
-        Mocks::of_instance(&[&self.run().overrides, &self.file.overrides], call)
+        self.override_of(&[&self.run().overrides, &self.file.overrides], call)
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.outline.parts[0].module.dialect
+    }
+
+    /// OpenTofu's targets have no keys, and stand for every instance of the modules on their way.
+    fn override_of<'a>(&self, places: &[&'a Mocks], instance: &FullAddress) -> Option<&'a Rc<Mock>> {
+        Mocks::of_instance(places, instance).or_else(|| {
+            let keyless =
+                || ModulePath(instance.module.0.iter().map(|(name, _)| (name.clone(), Key::Single)).collect());
+            let module = (self.dialect() == Dialect::OpenTofu).then(keyless)?;
+            Mocks::of_instance(places, &module.at(&instance.address, &instance.key))
+        })
     }
 
     /// Also gives the source of the resource's provider.
@@ -60,7 +78,7 @@ impl Cast {
         block: &Repeatable,
     ) -> Result<(Role<'_>, String), Diagnostic> {
         let parts = &self.outline.parts;
-        let source = parts[part].module.settings.provider_source(&ProviderName::of_resource(block).name);
+        let source = parts[part].module.settings.provider_source(&ProviderName::of(block).local_name);
         let (home, name) = provider_home(parts, part, block);
         let given = self.given.get(&name).filter(|_| home == 0);
         if name.alias.is_some() && given.is_none() && parts[home].provider_block(&name).is_none() {
@@ -72,7 +90,7 @@ impl Cast {
         let mocks = given.and_then(|given| self.file.providers[given].mocks.as_ref());
         let places: Vec<&Mocks> = [&self.run().overrides, &self.file.overrides].into_iter().chain(mocks).collect();
         let is_managed = block.address.category == Category::Resource;
-        let role = match (Mocks::of_instance(&places, address), mocks) {
+        let role = match (self.override_of(&places, address), mocks) {
             (Some(mock), _) => Role::Overridden(mock),
             (None, Some(mocks)) => Role::Mocked(mocks.of_type(&block.address).map(|mock| &**mock)),
             _ if is_managed && source == BUILT_IN_PROVIDER => Role::BuiltIn,
@@ -100,16 +118,16 @@ pub fn given_providers(
 }
 
 /// A provider that only a child module names is not replaced by the test file's.
-fn names_provider(module: &Module, name: &ProviderName) -> bool {
+pub fn names_provider(module: &Module, name: &ProviderName) -> bool {
     let is_used = |declaration: &Declaration| match declaration {
-        Declaration::Resource(block) => ProviderName::of_resource(block).name == name.name,
+        Declaration::Resource(block) => ProviderName::of(block).local_name == name.local_name,
         Declaration::Module(call) => {
             let passed = call.meta.formula("providers").and_then(ProviderName::passed).unwrap_or_default();
-            passed.iter().any(|(_, outer)| outer.name == name.name)
+            passed.iter().any(|(_, outer)| outer.local_name == name.local_name)
         }
         _ => false,
     };
-    module.settings.providers.contains_key(&name.name)
-        || module.blocks.iter().any(|block| block.kind == "provider" && block.labels[0] == name.name)
+    module.settings.providers.contains_key(&name.local_name)
+        || module.blocks.iter().any(|block| block.kind == "provider" && block.labels[0] == name.local_name)
         || module.declarations.values().any(is_used)
 }

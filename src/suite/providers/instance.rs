@@ -7,6 +7,7 @@ use super::shapes::{carried_over, is_same, whatever_its_type, with};
 use super::site::RunSite;
 use crate::config::Category;
 use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::dialect::Dialect;
 use crate::objects::mocks::{Filler, Mock, OutsideModules};
 use crate::objects::{Objects, Request, Schema};
 use crate::suite::gaps::blamed;
@@ -16,8 +17,8 @@ pub struct Instance<'a> {
     pub cast: &'a Cast,
     pub request: &'a Request<'a>,
     pub role: Role<'a>,
-    /// The object that it continues.
-    pub prior: Option<&'a Value>,
+    /// Whether it continues an object.
+    pub exists: bool,
     /// Its arguments, with what `ignore_changes` keeps.
     pub configured: Value,
     /// What the evaluation itself makes of it.
@@ -27,7 +28,7 @@ pub struct Instance<'a> {
 
 impl Instance<'_> {
     /// Whether the change to its arguments makes a new object.
-    pub fn must_replace(&self, prior: &Value, schema: &Schema) -> bool {
+    pub fn must_replace(&self, prior: &Value) -> bool {
         let planned = match self.role {
             Role::Modelled(model) => with(&self.configured, model.defaults(&self.configured)),
             _ => self.configured.clone(),
@@ -35,19 +36,21 @@ impl Instance<'_> {
         let differs = |name: &str| !is_same(planned.get(name), prior.get(name));
         match self.role {
             Role::BuiltIn => differs("triggers_replace"),
-            Role::Modelled(_) => schema.fields.iter().any(|(name, field)| field.is_settable && differs(name)),
+            Role::Modelled(_) => self
+                .request
+                .schema
+                .iter()
+                .flat_map(|schema| &schema.fields)
+                .any(|(name, field)| field.is_settable && differs(name)),
             _ => false,
         }
     }
 
-    pub fn created(&self, schema: &Schema, is_imported: bool) -> Result<Value, Errors> {
+    pub fn created(&self, is_imported: bool) -> Result<Value, Errors> {
+        let Some(schema) = self.request.schema else { return Ok(self.without_schema()) };
         match self.role {
-            Role::Overridden(mock) | Role::Mocked(Some(mock))
-                if self.is_applying || mock.is_known_to_plan || is_imported =>
-            {
-                self.filled(schema, Some(mock))
-            }
-            Role::Mocked(None) if self.is_applying => self.filled(schema, None),
+            Role::Overridden(mock) if self.is_mocked_by_now() || is_imported => self.filled(schema, Some(mock)),
+            Role::Mocked(mock) if self.is_mocked_by_now() => self.filled(schema, mock),
             Role::Overridden(_) | Role::Mocked(_) => self.blank(&self.configured, schema),
             Role::BuiltIn => {
                 let id =
@@ -59,7 +62,8 @@ impl Instance<'_> {
         }
     }
 
-    pub fn updated(&self, prior: &Value, schema: &Schema) -> Value {
+    pub fn updated(&self, prior: &Value) -> Value {
+        let Some(schema) = self.request.schema else { return self.without_schema() };
         match self.role {
             Role::BuiltIn => {
                 let kept = prior.get("output").filter(|_| is_same(self.configured.get("input"), prior.get("input")));
@@ -70,9 +74,22 @@ impl Instance<'_> {
         }
     }
 
-    /// A data source that can be read now, or an ephemeral resource.
-    pub fn read(&self, schema: Option<&Schema>) -> Result<Value, Errors> {
-        match (self.role, schema) {
+    /// A data source or an ephemeral resource.
+    pub fn data(&self, is_deferred: bool) -> Result<Value, Errors> {
+        match self.request.schema {
+            Some(schema) if is_deferred => self.blank(&self.configured, schema),
+            _ if !is_deferred && self.configured.is_wholly_known() => self.read(),
+            // Whether it is read now depends on whether Terraform knows those arguments.
+            Some(schema) => {
+                let causes = self.configured.origins(Trait::Unknown);
+                Ok(self.blank(&self.configured, schema)?.rewrite_origins(Trait::Unknown, &mut |_| causes.clone()))
+            }
+            None => Ok(self.without_schema()),
+        }
+    }
+
+    fn read(&self) -> Result<Value, Errors> {
+        match (self.role, self.request.schema) {
             (Role::Mocked(_), _) if self.request.address.address.category == Category::Ephemeral => {
                 let error = Diagnostic::error(Code::Declaration, "a mocked provider has no ephemeral resources");
                 Err(error.at(self.request.block.span.clone()).into())
@@ -90,17 +107,17 @@ impl Instance<'_> {
     }
 
     /// The object with each computed attribute that it leaves null unknown, as it is to Terraform.
-    pub fn blank(&self, object: &Value, schema: &Schema) -> Result<Value, Errors> {
+    fn blank(&self, object: &Value, schema: &Schema) -> Result<Value, Errors> {
         let name = self.request.address.to_string();
         let blank =
             Filler { mock: None, invent: &mut |ty| Value::unknown(ty.clone()) }.object(object, schema, None, &name)?;
         Ok(self.blame(&blank, Reason::SetByApply))
     }
 
-    pub fn without_schema(&self) -> Value {
+    fn without_schema(&self) -> Value {
         let (is_real, written) =
             (matches!(self.role, Role::Real { .. }), self.configured.entries().unwrap_or_default());
-        let may_keep_others = self.prior.is_some() && self.request.block.lifecycle().is_some();
+        let may_keep_others = self.exists && self.request.block.lifecycle().is_some();
         // Providers end the names of write-only arguments so, and these read as null.
         let sure = written.iter().filter(|(name, _)| !may_keep_others && !name.ends_with("_wo"));
         let sure = Value::object(sure.map(|(name, value)| (name.clone(), whatever_its_type(value))));
@@ -116,12 +133,15 @@ impl Instance<'_> {
 
     /// Whether Terraform knows the whole object by now.
     fn has_every_value(&self) -> bool {
-        let is_mocked_early =
-            matches!(self.role, Role::Overridden(mock) | Role::Mocked(Some(mock)) if mock.is_known_to_plan);
+        self.is_mocked_by_now() || self.exists || self.request.address.address.category != Category::Resource
+    }
+
+    /// Whether a mock gives its values at this stage, as it would in any apply.
+    fn is_mocked_by_now(&self) -> bool {
+        let (Role::Overridden(_) | Role::Mocked(_)) = self.role else { return self.is_applying };
         self.is_applying
-            || is_mocked_early
-            || self.prior.is_some()
-            || self.request.address.address.category != Category::Resource
+            || self.cast.dialect() == Dialect::OpenTofu
+            || matches!(self.role, Role::Overridden(mock) | Role::Mocked(Some(mock)) if mock.is_known_to_plan)
     }
 
     /// Whatever is unknown in it, the provider may know.
@@ -157,13 +177,9 @@ impl Instance<'_> {
 
     fn modelled(&self, model: &Model, schema: &Schema) -> Result<Value, Errors> {
         let planned = with(&self.configured, model.defaults(&self.configured));
-        let refuse = |fault: String| {
-            Diagnostic::error(Code::Declaration, format!("{} {fault}", self.request.address)).at(self
-                .request
-                .block
-                .span
-                .clone())
-        };
+        let Request { address, block, .. } = self.request;
+        let refuse =
+            |fault: String| Diagnostic::error(Code::Declaration, format!("{address} {fault}")).at(block.span.clone());
         // The provider refuses bad arguments while it plans, too.
         let can_create = planned.entries().unwrap_or_default().iter().all(|(_, value)| value.is_known());
         let made = can_create

@@ -1,15 +1,19 @@
 //! One plan or one apply: evaluates each block whose needs have succeeded, as Terraform does.
 
+mod failures;
+
 use std::rc::Rc;
 
 use super::gaps::{INSTALL_IT, doubt};
 use super::outline::{Item, Node, Outline};
-use super::providers::{Providers, State, instances_of, is_protected, kept_from_harm};
-use crate::config::{Address, Category, Condition, Declaration, FullAddress, Key, Repeatable, layouts};
+use super::providers::{Providers, State, check_destruction, instances_of};
+use crate::config::{Address, Category, Declaration, FullAddress, Repeatable};
 use crate::diagnostic::{Code, Diagnostic, Errors};
-use crate::resolve::{Evaluation, FindingKind, Frame, Instance, Listener, complaint, read_free_form};
+use crate::objects::ProviderName;
+use crate::resolve::{Evaluation, Frame, Instance, Listener};
 use crate::syntax::Block;
-use crate::value::Text;
+use crate::validate::read_provider;
+pub use failures::{Checkable, Failure};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
@@ -17,20 +21,6 @@ pub enum Progress {
     Left,
     Failed,
     Done,
-}
-
-/// What `expect_failures` can name.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Checkable {
-    Declared(Address, Key),
-    Check(Text),
-}
-
-/// A condition that is false.
-pub struct Failure {
-    pub owner: Checkable,
-    pub is_in_root: bool,
-    pub error: Diagnostic,
 }
 
 pub struct Walk {
@@ -61,7 +51,9 @@ impl Walk {
                 walk.progress[node] = walk.visit(&outline, &outline.nodes[node]);
             }
         }
-        walk.gather_findings();
+        let (failures, errors) = failures::among_findings(&walk.evaluation, &walk.providers.cast.notes);
+        walk.failures.extend(failures);
+        walk.errors.add(errors);
         walk
     }
 
@@ -137,13 +129,15 @@ impl Walk {
             }
             Declaration::Resource(block) => {
                 let after = self.providers.after.borrow();
-                let planned = instances_of(&after, &instance.path, address).count();
-                if planned > 0 {
+                if instances_of(&after, &instance.path, address).next().is_some() {
                     self.providers.cast.notes.made_block(&block.span);
                 }
-                let stored = || instances_of(&self.providers.before, &instance.path, address);
-                let gone = stored().find(|(old, _)| !after.contains_key(old));
-                gone.filter(|_| is_protected(block)).map_or(Ok(()), |(old, _)| Err(kept_from_harm(old, block).into()))
+                // Of unknown instances, or in a refresh, none is known to go.
+                let is_planned = value.is_known() && !self.providers.cast.run().options.only_refreshes;
+                let stored = instances_of(&self.providers.before, &instance.path, address).map(|(old, _)| old);
+                Ok(stored
+                    .filter(|old| is_planned && !after.contains_key(old))
+                    .try_for_each(|old| check_destruction(old, block))?)
             }
             _ => Ok(()),
         }
@@ -169,45 +163,12 @@ impl Walk {
     }
 
     fn block(&mut self, instance: &Rc<Instance>, block: &Block) -> Result<(), Errors> {
-        let (frame, cast, name) = (Frame::new(&self.evaluation, instance), &self.providers.cast, &block.labels[0]);
-        if block.kind == "provider" {
-            let is_replaced = cast.given.keys().any(|given| given.name == *name);
-            return if is_replaced { Ok(()) } else { read_free_form(&frame, block, &layouts::PROVIDER).map(drop) };
-        }
-        for assertion in Condition::all(&block.body, "assert") {
-            let (verdict, span) = (frame.evaluate(&assertion.test)?, assertion.test.span());
-            let fault = match complaint(&frame, &assertion)? {
-                Some(message) => format!("fails: {message}"),
-                None if verdict.is_known() || cast.notes.is_in_doubt(&verdict, "this condition", &span) => continue,
-                None => "is not known until an apply".to_owned(),
-            };
-            let error =
-                Diagnostic::error(Code::Check, format!("{} {fault}", instance.qualify(format_args!("check.{name}"))))
-                    .at(span);
-            self.failures.push(Failure {
-                owner: Checkable::Check(name.clone()),
-                is_in_root: instance.path.is_root(),
-                error,
-            });
+        let (frame, cast) = (Frame::new(&self.evaluation, instance), &self.providers.cast);
+        if block.kind == "check" {
+            self.failures.extend(failures::of_check(&frame, block, &cast.notes)?);
+        } else if !cast.given.contains_key(&ProviderName::of_block(block)) {
+            read_provider(&frame, block)?;
         }
         Ok(())
-    }
-
-    fn gather_findings(&mut self) {
-        for finding in self.evaluation.findings() {
-            let (address, error) = (&finding.address, finding.error.clone());
-            match &finding.kind {
-                FindingKind::FailedCondition => {
-                    let owner = Checkable::Declared(address.address.clone(), address.key.clone());
-                    self.failures.push(Failure { owner, is_in_root: address.module.is_root(), error });
-                }
-                FindingKind::UnknownInstances(value) => {
-                    let subject = format!("the number of instances of {address}");
-                    if !error.span().is_some_and(|span| self.providers.cast.notes.is_in_doubt(value, &subject, span)) {
-                        self.errors.add(error);
-                    }
-                }
-            }
-        }
     }
 }
