@@ -55,7 +55,10 @@ impl Configuration {
 
     /// With these modules in place of what their folders hold.
     pub fn with_modules(mut self, modules: Vec<Module>) -> Self {
-        for module in modules.into_iter().map(Rc::new) {
+        let dialect = self.dialect();
+        for mut module in modules {
+            module.dialect = dialect;
+            let module = Rc::new(module);
             if module.folder == self.root.folder {
                 self.root = module.clone();
             }

@@ -27,6 +27,7 @@ codes! {
     Override "override",
     TypeConstraint "type-constraint",
     NotTerraform "not-terraform",
+    IgnoredFile "ignored-file",
     NotAllowedHere "not-allowed-here",
     Undeclared "undeclared",
     Reference "reference",

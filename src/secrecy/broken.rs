@@ -18,7 +18,7 @@ pub(super) fn in_broken_module(mistakes: &[Span], secrets: &Secrets) {
     mistakes.iter().filter(|mistake| is_json(mistake)).for_each(|json| in_broken_values(&json.source, secrets));
     for mistake in native() {
         let block = blocks(&mistake.source.whole()).into_iter().rfind(|block| block.range.start <= mistake.range.start);
-        let is_override = mistake.source.name.ends_with("override.tf");
+        let is_override = ["override.tf", "override.tofu"].iter().any(|end| mistake.source.name.ends_with(end));
         let may_override_secret = |text: &str| is_override && labels(text, "output").next().is_some();
         if let Some(block) =
             block.filter(|block| is_suspect(block.text(), secrets) || may_override_secret(block.text()))
@@ -42,6 +42,7 @@ pub(super) fn is_suspect(text: &str, secrets: &Secrets) -> bool {
     MARKING_ARGUMENTS.iter().any(|word| text.contains(word))
         || text.contains("\"module\"")
         || opens("module")
+        || text.contains("key_provider")
         || (secrets.has_schema.get() && (opens("resource") || opens("data")))
         || labels(text, "variable").any(|name| secrets.holds(name))
         || gives_a_secret_variable(text, secrets)

@@ -22,6 +22,7 @@ pub(super) fn in_blocks<'b>(blocks: impl Iterator<Item = &'b Block>, secrets: &S
     for block in blocks {
         match (block.kind.as_str(), block.labels.first()) {
             (kind @ ("variable" | "output"), Some(name)) => declarations.entry((kind, name)).or_default().push(block),
+            ("terraform", _) => block.body.blocks_of("encryption").for_each(in_encryption),
             ("module", _) => on_the_header_line(block),
             _ => {}
         }
@@ -51,6 +52,12 @@ fn supplies(kind: &str, Argument { name, value, .. }: &Argument) -> bool {
         "value" if kind == "output" => !names_a_value(&value.expr),
         _ => true,
     }
+}
+
+/// OpenTofu's key providers take passphrases and tokens.
+fn in_encryption(encryption: &Block) {
+    let settings = encryption.body.blocks_of("key_provider").flat_map(|provider| provider.body.all_arguments());
+    settings.filter(|setting| !names_a_value(&setting.value.expr)).for_each(|setting| setting.value.span().conceal());
 }
 
 /// Any error on such a line, as in minified JSON, may come before the module says which of its inputs are secret.

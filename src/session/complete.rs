@@ -20,7 +20,8 @@ use crate::value::{Text, Value};
 const TYPES: [&str; 9] = ["string", "number", "bool", "any", "list(", "set(", "map(", "tuple([", "object({"];
 const BLOCKS: [&str; 6] = ["variable \"", "locals {", "resource \"", "data \"", "module \"", "output \""];
 const EVERYWHERE: [&str; 5] = ["path.module", "path.root", "path.cwd", "terraform.workspace", "terraform.applying"];
-const IN_INSTANCES: [&str; 3] = ["count.index", "each.key", "each.value"];
+/// These depend on the scope, or on the dialect.
+const SOMEWHERE: [&str; 5] = ["count.index", "each.key", "each.value", "tofu.workspace", "tofu.applying"];
 
 #[derive(Debug, Default)]
 pub struct Completions {
@@ -186,7 +187,7 @@ fn complete_file(console: &Console, typed: &str) -> Completions {
 fn names_after(console: &Console, prefix: &str) -> BTreeSet<String> {
     let module = console.place().map(|place| place.instance.module()).unwrap_or_default();
     let declared = module.declarations.keys();
-    let given = IN_INSTANCES.into_iter().filter(|name| value_of(console, name).is_some()).chain(EVERYWHERE);
+    let given = SOMEWHERE.into_iter().filter(|name| value_of(console, name).is_some()).chain(EVERYWHERE);
     let next_part = |address: String| Some(address.strip_prefix(prefix)?.split_inclusive('.').next()?.to_owned());
     declared.map(Address::to_string).chain(given.map(str::to_owned)).filter_map(next_part).collect()
 }

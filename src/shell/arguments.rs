@@ -29,7 +29,13 @@ impl Arguments {
         let mut values = Vec::new();
         for Flag { name, kind, .. } in FLAGS {
             match *kind {
-                FlagKind::Switch(set) if matches.get_one(name) == Some(&true) => set(&mut self.flags, true),
+                FlagKind::Switch(set) if let Some(&is_on) = matches.get_one::<bool>(name) => {
+                    set(&mut self.flags, is_on);
+                    // One that is switched off asks nothing of the subcommand.
+                    if !is_on {
+                        continue;
+                    }
+                }
                 FlagKind::Valued { set, .. } if let Some(given) = matches.get_many::<String>(name) => {
                     let positions = matches.indices_of(name).into_iter().flatten();
                     values.extend(positions.zip(given).map(|(position, value)| (position, set, value)));

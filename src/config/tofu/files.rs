@@ -51,7 +51,7 @@ pub fn module_files(
     let (read, ignored): (Vec<&String>, Vec<&String>) = all.iter().partition(is_read);
     let warning = ignored.first().filter(|_| dialect == Dialect::Terraform).map(|first| {
         let summary = format!("{} is ignored, as Terraform reads no .tofu files", join(folder, first));
-        Diagnostic::warning(Code::NotTerraform, summary).hint("for OpenTofu's dialect, pass -tofu")
+        Diagnostic::warning(Code::IgnoredFile, summary).hint("for OpenTofu's dialect, pass -tofu")
     });
     Ok((read.into_iter().cloned().collect(), warning))
 }
