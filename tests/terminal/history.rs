@@ -83,6 +83,36 @@ fn secrets_are_not_saved() {
 }
 
 #[test]
+fn text_beside_a_secret_is_not_saved() {
+    let more = "locals {\n  copy = { pw = var.pw, open = 1 }\n}\nresource \"a_b\" \"c\" {}\n";
+    let desk = Desk::with(&[("main.tf", SECRET), ("more.tf", more)]);
+    let mut console = desk.open();
+    let public = ["local.copy.open == \"1\"", "length(var.pw) == 8", "local.copy[\"pw\"]", "a_b.c.name = \"x\""];
+    let secret = [
+        "\"hunter2\" == var.pw",
+        "nonsensitive(var.pw) == \"hunter2\"",
+        "local.same = 4711 != local.copy.pw",
+        ":assert startswith(local.copy.pw, \"hunter\")",
+        "coalesce(local.copy.pw, \"hunter2\")",
+        "\"hunter2\" == local.copy.pw +",
+        "a_b.c.password = \"hunter2\"",
+        "a_b.c.password = \"hunter2",
+        "a_b.c = { api_token = \"hunter2\" }",
+    ];
+    secret.iter().chain(&public).for_each(|entry| drop(console.enter(entry)));
+    assert_eq!(desk.history(), public);
+}
+
+#[test]
+fn the_prompt_does_not_wait_to_learn_whether_a_value_is_secret() {
+    let desk = Desk::with(&[("main.tf", "locals {\n  slow = bcrypt(\"a\", 31)\n}\n")]);
+    let mut console = desk.open();
+    console.enter("local.later = \"a${local.slow}\"");
+    assert_eq!(console.enter("1"), "1");
+    assert_eq!(desk.history(), ["1"]);
+}
+
+#[test]
 fn a_broken_folder_does_not_let_a_secret_through() {
     let desk = Desk::with(&[("main.tf", &format!("{SECRET}locals {{"))]);
     let mut console = desk.open();

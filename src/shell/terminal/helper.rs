@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
 
 use rustyline::Context;
 use rustyline::completion::{Completer, longest_common_prefix};
@@ -14,12 +12,9 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use super::hints::Below;
 use super::indent::Indenter;
 use crate::session::{Cursor, Entries, Session};
-use crate::shell::interrupt::INTERRUPT;
+use crate::shell::interrupt::within_patience;
 use crate::shell::screen::screen_size;
 use crate::shell::style::{Look, coloured_entry};
-
-/// Ctrl-C is only a key while the editor runs, so a slow value has to be given up without it.
-const LONGEST_COMPLETION: Duration = Duration::from_secs(3);
 
 pub struct Helper<'a, 's> {
     session: &'a RefCell<&'s mut Session>,
@@ -51,7 +46,7 @@ impl Completer for Helper<'_, '_> {
         if !before.is_empty() && before.rsplit('\n').next().is_some_and(|start| start.trim().is_empty()) {
             return Ok((at, vec!["\t".to_owned()]));
         }
-        let found = within(LONGEST_COMPLETION, || self.session.borrow_mut().complete(before, after));
+        let found = within_patience(|| self.session.borrow_mut().complete(before, after));
         let (mut labels, texts): (Vec<_>, Vec<_>) =
             found.candidates.into_iter().map(|next| (next.label, next.text)).unzip();
         let Some(typed) = before.get(at.saturating_sub(found.typed)..).filter(|_| !texts.is_empty()) else {
@@ -63,19 +58,6 @@ impl Completer for Helper<'_, '_> {
         self.choices.set(if labels.len() > 1 { labels } else { Vec::new() });
         Ok((at - typed.len(), vec![shared.to_owned()]))
     }
-}
-
-fn within<T>(time: Duration, work: impl FnOnce() -> T) -> T {
-    let (running, finished) = channel::<()>();
-    std::thread::scope(|threads| {
-        threads.spawn(move || {
-            if finished.recv_timeout(time) == Err(RecvTimeoutError::Timeout) {
-                INTERRUPT.cancel();
-            }
-        });
-        let _running = running;
-        work()
-    })
 }
 
 impl Hinter for Helper<'_, '_> {

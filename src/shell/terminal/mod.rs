@@ -22,7 +22,7 @@ use super::output::Output;
 use super::style::{FAINT, escaped};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::session::{Entries, Request, Session};
-use crate::shell::interrupt::{INTERRUPT, catch_interrupts};
+use crate::shell::interrupt::{INTERRUPT, catch_interrupts, within_patience};
 
 /// Shows a lesson's transcript. A lesson can end at a prompt, so the prompt is told how.
 type PlayLesson = fn(&str, &mut Output) -> io::Result<()>;
@@ -82,7 +82,8 @@ impl Prompt<'_> {
         }
         // Judged only now, as a later entry may declare sensitive what an earlier one set.
         let public = entries[..done].iter().filter(|entry| !session.may_hold_secret(entry));
-        if let Err(warning) = self.history.save(public.map(|entry| entry.text.as_str()).collect::<String>().trim()) {
+        let public: String = within_patience(|| public.map(|entry| entry.text.as_str()).collect());
+        if let Err(warning) = self.history.save(public.trim()) {
             self.output.complain(&warning);
         }
         Ok(stays_open)
