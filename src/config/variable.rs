@@ -4,7 +4,7 @@ use super::declaration::{Condition, flag, setting};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::eval::{Constant, constraint, evaluate};
 use crate::syntax::{Block, Formula, Kind};
-use crate::value::convert::apply_constraint;
+use crate::value::convert::{apply_constraint, convert};
 use crate::value::{Marks, Text, Type, Value};
 
 /// Names that a `module` block keeps for itself, so that no caller could set such a variable.
@@ -17,6 +17,8 @@ pub struct Variable {
     pub span: Span,
     /// `None` if no type is written, which is `any` in all but how flag text is read.
     pub ty: Option<Type>,
+    /// Set if an override file has changed the type. Values still take the `optional` defaults of the first.
+    pub first_type: Option<Type>,
     /// Not yet converted to the type, so that `:explain` can watch that happen.
     pub default: Option<(Value, Span)>,
     pub description: Option<Text>,
@@ -56,6 +58,7 @@ impl Variable {
             name,
             span,
             ty: None,
+            first_type: None,
             default: None,
             description: None,
             is_nullable: true,
@@ -82,15 +85,36 @@ impl Variable {
     /// Reads a `variable` block and then each block that overrides it.
     pub fn decode(name: Text, blocks: &[&Block], remarks: &mut Remarks) -> Result<Self, Errors> {
         let mut variable = Self::named(name, blocks[0].header.clone())?;
-        for block in blocks {
-            // An override's type applies to the default as the earlier type left it.
-            if let (Some(converted), Some((default, _))) = (variable.converted_default()?, &mut variable.default) {
-                *default = converted;
-            }
-            variable.apply(block, remarks)?;
+        variable.apply(blocks[0], remarks)?;
+        let mut default = variable.converted_default()?;
+        for block in &blocks[1..] {
+            default = variable.apply_override(block, default, remarks)?;
         }
-        variable.check(variable.converted_default()?)?;
+        variable.check(default)?;
         Ok(variable)
+    }
+
+    /// Takes and gives the converted default. The defaults in an override's type serve only that block's `default`.
+    fn apply_override(
+        &mut self,
+        block: &Block,
+        earlier_default: Option<Value>,
+        remarks: &mut Remarks,
+    ) -> Result<Option<Value>, Errors> {
+        let [has_type, has_default] = ["type", "default"].map(|name| block.body.argument(name).is_some());
+        if has_type && self.first_type.is_none() {
+            self.first_type = Some(self.constraint().clone());
+        }
+        self.apply(block, remarks)?;
+        let own_default = if has_type && has_default { self.converted_default()? } else { None };
+        self.ty = self.ty.take().map(|ty| if has_type { ty.without_defaults() } else { ty });
+        let (Some((written, span)), ty) = (&mut self.default, self.ty.as_ref().unwrap_or(&Type::Any)) else {
+            return Ok(None);
+        };
+        let default = if has_default { own_default } else { earlier_default };
+        *written = convert(default.as_ref().unwrap_or(written), ty)
+            .map_err(|mismatch| mismatch.report(&format!("var.{}", self.name), Some(span.clone())))?;
+        Ok(Some(written.clone()))
     }
 
     fn apply(&mut self, block: &Block, remarks: &mut Remarks) -> Result<(), Errors> {

@@ -9,6 +9,7 @@ use super::provenance::{convert_declared, declared_marks, due_to};
 use super::{Evaluation, shared};
 use crate::config::{Address, Category, Input, Variable};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
+use crate::value::convert::with_defaults;
 use crate::value::{Reason, Trait, Value};
 
 /// Where a variable's value comes from.
@@ -60,8 +61,8 @@ pub fn converted(evaluation: &Evaluation, instance: &Rc<Instance>, variable: &Va
     let given =
         given(evaluation, instance, variable)?.zip(supply(evaluation, instance, variable).map(|(_, span)| span));
     let convert = |(value, span): &(Value, Span)| {
-        let marked =
-            declared_marks(evaluation, value.clone(), &variable.marks(), &variable.span, || name(instance, variable));
+        let value = variable.first_type.iter().fold(value.clone(), |value, ty| with_defaults(&value, ty));
+        let marked = declared_marks(evaluation, value, &variable.marks(), &variable.span, || name(instance, variable));
         convert_declared(evaluation, &marked, variable.constraint(), span, &|| name(instance, variable))
     };
     let converted = given.as_ref().map(convert).transpose()?;

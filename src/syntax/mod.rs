@@ -23,7 +23,7 @@ mod tree;
 use std::sync::Arc;
 
 pub use entry::{Entry, parse_entry};
-pub use json::{json_argument_as_blocks, parse_json_body};
+pub use json::{json_argument_as_blocks, json_block_as_argument, parse_json_body};
 pub use layout::{Layout, Strings};
 use parser::Parser;
 pub use references::Reference;

@@ -206,6 +206,17 @@ impl Type {
         if self.has_optional() { self.map_parts(Self::without_optional) } else { self.clone() }
     }
 
+    /// Each optional attribute stays so, with no default.
+    pub fn without_defaults(&self) -> Type {
+        let Self::Object(attributes) = self else { return self.map_parts(Self::without_defaults) };
+        let plain = |own: &Attribute| Attribute {
+            name: own.name.clone(),
+            ty: own.ty.without_defaults(),
+            presence: if own.is_required() { Presence::Required } else { Presence::Optional },
+        };
+        Self::with_attributes(attributes.iter().map(plain).collect())
+    }
+
     /// Whether this is `pattern`, with anything in the place of each `any`.
     pub fn conforms_to(&self, pattern: &Type) -> bool {
         pattern.is_any()

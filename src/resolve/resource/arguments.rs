@@ -9,7 +9,7 @@ use crate::objects::{Field, Nested, Nesting, Schema};
 use crate::resolve::frame::Frame;
 use crate::resolve::inputs::Mode;
 use crate::resolve::provenance::convert_declared;
-use crate::syntax::{Argument, Block, Body, Layout, json_argument_as_blocks};
+use crate::syntax::{Argument, Block, Body, Layout, json_argument_as_blocks, json_block_as_argument};
 use crate::value::convert::convert;
 use crate::value::{Marks, Text, Trait, Value};
 
@@ -150,6 +150,9 @@ impl ArgumentReader {
                     && let Some(nested) = &field.as_blocks =>
             {
                 self.blocks(site, name, nested, blocks)
+            }
+            (None, _) if let Some(argument) = blocks.first().copied().and_then(json_block_as_argument) => {
+                if site.is_outline { Ok(Value::dynamic()) } else { self.argument(site, &argument, field, &path) }
             }
             _ if !blocks.is_empty() => {
                 let error =

@@ -1,8 +1,8 @@
 //! What a plan makes of the attributes that only a provider knows: unknown, or kept from the state.
 
 use super::Resource;
-use super::ignored::ignoring_changes;
-use super::matching::{Surplus, continued, is_equal, resembles};
+use super::ignored::{ignoring_changes, ignoring_changes_as_written};
+use super::matching::{Surplus, continued, resembles};
 use crate::config::{Category, Key};
 use crate::objects::{Objects, Schema, Spot};
 use crate::value::{Reason, Trait, Value, Visit};
@@ -29,7 +29,7 @@ pub fn object(resource: &Resource, key: &Key, configured: &Value, prior: Option<
 fn open(resource: &Resource, key: &Key, configured: &Value, prior: Option<&Value>) -> Planned {
     let mut known = configured.clone();
     if let Some(prior) = prior {
-        let kept = ignoring_changes(resource.block, configured.clone(), prior);
+        let kept = ignoring_changes_as_written(resource.block, configured.clone(), prior);
         let entries = configured.entries().unwrap_or_default().iter();
         known = Value::object(entries.filter_map(|(name, _)| Some((name.clone(), kept.get(name)?.clone()))));
     }
@@ -81,7 +81,11 @@ fn unknown_where_filled(configured: &Value, schema: &Schema) -> Value {
 
 fn built_in(resource: &Resource, key: &Key, configured: &Value, prior: Option<&Value>, schema: &Schema) -> Planned {
     let part = |object: &Value, name: &str| object.get(name).cloned().unwrap_or(Value::NULL);
-    let is_same = |own: &Value, prior: &Value, name: &str| is_equal(&part(own, name), &part(prior, name));
+    let is_same = |own: &Value, prior: &Value, name: &str| {
+        // Even two nulls differ if their types do.
+        let [own, prior] = [own, prior].map(|object| part(object, name).unmark_deep().0);
+        own.is_wholly_known() && own == prior
+    };
     let update = prior.map(|prior| (ignoring_changes(resource.block, configured.clone(), prior), prior));
     // A new trigger replaces the instance, which then follows the configuration alone.
     let update = update.filter(|(own, prior)| is_same(own, prior, "triggers_replace"));

@@ -2,52 +2,103 @@
 
 use crate::config::{Key, Repeatable};
 use crate::syntax::{Access, AccessKind, Expr, Kind};
-use crate::value::{Value, Visit};
+use crate::value::{Step, Text, Type, Value, Visit};
 
 /// The configured object, with the parts that `ignore_changes` names taken from the state.
 pub fn ignoring_changes(block: &Repeatable, configured: Value, prior: &Value) -> Value {
+    ignoring(block, configured, prior, keep_prior)
+}
+
+/// The same for a resource with no schema, whose arguments are as written.
+pub fn ignoring_changes_as_written(block: &Repeatable, configured: Value, prior: &Value) -> Value {
+    ignoring(block, configured, prior, keep_prior_without_types)
+}
+
+fn ignoring(block: &Repeatable, configured: Value, prior: &Value, keep: fn(&Value, &Value, &[Step]) -> Value) -> Value {
     let Some(ignored) = block.lifecycle().and_then(|lifecycle| lifecycle.formula("ignore_changes")) else {
         return configured;
     };
     let Kind::Tuple(paths) = &ignored.expr.kind else { return prior.clone() };
-    paths.iter().filter_map(ignored_path).fold(configured, |configured, path| keep_prior(&configured, prior, &path))
+    paths.iter().filter_map(ignored_path).fold(configured, |configured, path| keep(&configured, prior, &path))
 }
 
-/// The keys of one `ignore_changes` entry, such as `tags["Name"]`.
-fn ignored_path(entry: &Expr) -> Option<Vec<Key>> {
-    let Some(reference) = entry.as_reference() else { return Some(vec![Key::of(entry.literal()?)?]) };
-    let key = |step: &Access| match &step.kind {
-        AccessKind::Attribute(name) => Some(Key::Name(name.clone())),
-        _ => Key::of(step.literal_key()?),
+/// The steps of one entry, such as `tags["Name"]`.
+fn ignored_path(entry: &Expr) -> Option<Vec<Step>> {
+    let Some(reference) = entry.as_reference() else {
+        return Some(vec![Step::Attribute(entry.literal()?.as_str()?.into())]);
     };
-    [Some(Key::Name(reference.root.into()))].into_iter().chain(reference.steps.iter().map(key)).collect()
+    let step = |step: &Access| match &step.kind {
+        AccessKind::Attribute(name) => Some(Step::Attribute(name.clone())),
+        _ => match Key::of(step.literal_key()?)? {
+            Key::Index(index) => Some(Step::Index(index)),
+            Key::Name(name) => Some(Step::Key(name)),
+            Key::Single => None,
+        },
+    };
+    [Some(Step::Attribute(reference.root.into()))].into_iter().chain(reference.steps.iter().map(step)).collect()
 }
 
-fn keep_prior(configured: &Value, prior: &Value, ignored: &[Key]) -> Value {
-    let earlier = |depth: usize| ignored[..depth].iter().try_fold(prior.clone(), |owner, key| part(&owner, key));
-    configured.rewrite(|path, value| {
-        let depth = path.0.len();
-        if !path.0.iter().map(Key::from).eq(ignored[..depth].iter().cloned()) {
-            return Visit::Keep;
-        }
-        match (value.bare(), &ignored[depth..]) {
-            (_, []) => earlier(depth).map_or(Visit::Keep, Visit::Replace),
-            (Value::Map(_), [_]) if earlier(depth).is_some_and(|map| !map.is_known()) => {
-                Visit::Replace(Value::unknown(value.ty()).with_marks(&value.marks()))
-            }
-            // A map's key also comes and goes with the state's.
-            (map @ Value::Map(entries), [Key::Name(name)]) => {
-                let others = entries.iter().filter(|entry| entry.0 != *name).cloned();
-                let kept = earlier(depth + 1).map(|kept| (name.clone(), kept));
-                Visit::Replace(Value::map(map.element_type(), others.chain(kept)).with_marks(&value.marks()))
-            }
-            (Value::Object(entries), [Key::Name(name)]) => {
-                let kept = earlier(depth + 1).map(|kept| (name.clone(), kept));
-                Visit::Replace(Value::object(entries.iter().cloned().chain(kept)).with_marks(&value.marks()))
-            }
-            _ => Visit::Enter,
-        }
+/// A step must suit its value, so `tags.Name` ignores nothing in a map. But a last step such as `["Name"]`
+/// that meets no map ignores all that it starts from.
+fn keep_prior(configured: &Value, prior: &Value, ignored: &[Step]) -> Value {
+    let (way, key) = match ignored {
+        [way @ .., Step::Key(key)] => (way, Some(key)),
+        _ => (ignored, None),
+    };
+    let Some(earlier) = way.iter().try_fold(prior.clone(), |owner, step| exact_part(&owner, step)) else {
+        return configured.clone();
+    };
+    configured.rewrite(|path, value| match key {
+        _ if !way.starts_with(&path.0) => Visit::Keep,
+        _ if path.0.len() < way.len() => Visit::Enter,
+        Some(key) if matches!(value.ty(), Type::Map(_)) => Visit::Replace(with_prior_entry(value, &earlier, key)),
+        _ => Visit::Replace(earlier.clone()),
     })
+}
+
+/// A map's key also comes and goes with the state's.
+fn with_prior_entry(map: &Value, earlier: &Value, key: &Text) -> Value {
+    if !map.is_known() || !earlier.is_known() {
+        return Value::unknown(map.ty()).with_marks(&map.marks());
+    }
+    let others = map.bare().entries().unwrap_or_default().iter().filter(|entry| entry.0 != *key).cloned();
+    let entries: Vec<_> = others.chain(earlier.bare().get(key).map(|kept| (key.clone(), kept.clone()))).collect();
+    let element = entries.first().map_or_else(|| map.bare().element_type(), |entry| entry.1.ty());
+    let mended = match map.bare() {
+        Value::Null(_) if entries.is_empty() => return map.clone(),
+        Value::Object(_) => Value::object(entries),
+        _ if entries.iter().all(|entry| entry.1.ty() == element) => Value::map(element, entries),
+        _ => Value::object(entries),
+    };
+    mended.with_marks(&map.marks())
+}
+
+/// What is written as an object may be a map or not, so a part that is named with a dot may be ignored or not.
+fn keep_prior_without_types(configured: &Value, prior: &Value, ignored: &[Step]) -> Value {
+    let Some((step, rest)) = ignored.split_first() else { return prior.clone() };
+    if let Some(attributes) = configured.bare().open_attributes() {
+        return Value::open_object(keep_prior_without_types(attributes, prior, ignored))
+            .with_marks(&configured.marks());
+    }
+    if let (Step::Key(key), [], Some(_)) = (step, rest, configured.bare().entries()) {
+        return with_prior_entry(configured, prior, key);
+    }
+    let Some(earlier) = part(prior, &Key::from(step)) else { return configured.clone() };
+    configured.rewrite(|path, value| match (&path.0[..], rest) {
+        ([], _) => Visit::Enter,
+        ([own], _) if Key::from(own) != Key::from(step) => Visit::Keep,
+        (_, [Step::Attribute(name)]) if value.bare().entries().is_some() => {
+            let is_same = value.bare().get(name) == earlier.bare().get(name);
+            if is_same { Visit::Keep } else { Visit::Replace(Value::dynamic().with_marks(&value.deep_marks())) }
+        }
+        _ => Visit::Replace(keep_prior_without_types(value, &earlier, rest)),
+    })
+}
+
+fn exact_part(owner: &Value, step: &Step) -> Option<Value> {
+    let is_unsuited =
+        matches!((owner.bare(), step), (Value::Object(_), Step::Key(_)) | (Value::Map(_), Step::Attribute(_)));
+    part(owner, &Key::from(step)).filter(|_| !is_unsuited)
 }
 
 pub fn part(owner: &Value, key: &Key) -> Option<Value> {

@@ -29,7 +29,6 @@ pub fn json_argument_as_blocks(argument: &Argument, layout: &Layout) -> Result<V
 }
 
 /// The other way round, for a value that only looked as if it held a `dynamic` block.
-#[allow(dead_code)]
 pub fn json_block_as_argument(block: &Block) -> Option<Argument> {
     let (source, name_range) = (&block.header.source, block.header.range);
     let rest = source.text.get(name_range.end..block.end).filter(|_| source.name.ends_with(".json"))?;

@@ -21,10 +21,11 @@ pub fn check_existing(evaluation: &Evaluation) -> Result<(), Errors> {
 }
 
 fn check_imports(evaluation: &Evaluation) -> Result<(), Errors> {
-    let mut errors = Errors::default();
+    let (moved, mut errors) = (evaluation.moved()?, Errors::default());
     for resource in evaluation.root.module().imports.keys() {
         let Some(Some(imported)) = errors.keep(imported(evaluation, resource)) else { continue };
-        let mut targets = imported.instances.iter();
+        // An import is done with once the state has its instance.
+        let mut targets = imported.instances.iter().filter(|(to, _)| !moved.sources.contains_key(to));
         if let Some((target, (_, span))) = targets.find(|(to, _)| matches!(planned(evaluation, to), Planned::Absent)) {
             let summary = format!("the configuration makes no {target}, so nothing can be imported to it");
             errors.add(Diagnostic::error(Code::Address, summary).at(span.clone()));

@@ -39,6 +39,11 @@ pub fn apply_constraint(value: &Value, to: &Type, changes: Option<&mut Vec<Chang
     converter.convert_whole(&filled, to)
 }
 
+/// Only the first of those steps.
+pub fn with_defaults(value: &Value, of: &Type) -> Value {
+    Converter::default().fill_defaults(value, of)
+}
+
 /// What the function `convert` does: the same two steps in the other order.
 pub fn convert_then_fill(value: &Value, to: &Type) -> Converted {
     let mut converter = Converter::default();

@@ -2,6 +2,14 @@
 
 use super::question::{Answer, Question};
 
-pub fn difference(_question: Question, theirs: &Answer, _ours: &Answer) -> Option<&'static str> {
-    theirs.text().contains("TERRAFORM CRASH").then_some("Terraform crashes")
+pub fn difference(question: Question, theirs: &Answer) -> Option<&'static str> {
+    let is_cycle_of_destruction =
+        |line: &str| line.starts_with("Error: Cycle: ") && (line.contains("(destroy") || line.contains("(forget"));
+    match theirs.text() {
+        text if text.contains("TERRAFORM CRASH") => Some("Terraform crashes"),
+        text if question == Question::CanBePlanned && text.lines().any(is_cycle_of_destruction) => {
+            Some("a cycle in the order of destruction")
+        }
+        _ => None,
+    }
 }

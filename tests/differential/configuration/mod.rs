@@ -24,6 +24,8 @@ use tree::Folder;
 const EDITIONS: u64 = 8;
 /// One folder in so many also gets a real `plan`, as a check on taking that verdict from the console.
 const REAL_PLANS: u64 = 50;
+/// How often Terraform is asked again after a disagreement, as it plans some things in no fixed order.
+const RETRIES: u32 = 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Task {
@@ -107,8 +109,12 @@ impl Run {
         if theirs.agrees_with(&ours) {
             return None;
         }
-        if let Some(name) = listed::difference(question, &theirs, &ours) {
+        if let Some(name) = listed::difference(question, &theirs) {
             return Some(format!("a listed difference: {name}"));
+        }
+        let again = |attempt: u32| question.ask_terraform(&self.terraform.for_attempt(attempt), folder);
+        if (1..=RETRIES).any(|attempt| again(attempt).agrees_with(&ours)) {
+            return Some("Terraform's answer varies from run to run, and tfsh gives one of them".to_owned());
         }
         let shows_fault = |smaller: &Folder| {
             // tfsh goes first, as it is the cheaper.

@@ -27,6 +27,14 @@ pub struct Program {
 }
 
 impl Program {
+    /// The same program, with none of the outcomes that other attempts have kept.
+    pub fn for_attempt(&self, attempt: u32) -> Self {
+        Self {
+            path: self.path.clone(),
+            cache: self.cache.as_ref().map(|cache| cache.join(format!("attempt-{attempt}"))),
+        }
+    }
+
     pub fn run(&self, folder: &Folder, arguments: &[&str]) -> Outcome {
         let (texts, question) = (folder.texts(), folder.question());
         let Some(cache) = &self.cache else { return self.start(&texts, arguments, &question) };
