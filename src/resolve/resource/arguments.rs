@@ -180,15 +180,15 @@ impl ArgumentReader {
     ) -> Result<Value, Errors> {
         let (span, value) = (argument.value.span(), site.frame.evaluate(&argument.value)?);
         let fault = match value.is_null() {
-            true if field.is_required => Some("is required, so it cannot be null"),
-            false if !field.is_settable => Some("is set by the provider, and cannot be given"),
+            true if field.is_required => Some((Code::Null, "is required, so it cannot be null")),
+            false if !field.is_settable => Some((Code::Declaration, "is set by the provider, and cannot be given")),
             _ if !(self.takes_ephemeral || field.is_write_only) && value.deep_marks().ephemeral => {
-                Some("is kept in the state, so it cannot be ephemeral")
+                Some((Code::Ephemeral, "is kept in the state, so it cannot be ephemeral"))
             }
             _ => None,
         };
-        if let Some(fault) = fault {
-            return Err(Diagnostic::error(Code::Declaration, format!("{} {fault}", path())).at(span).into());
+        if let Some((code, fault)) = fault {
+            return Err(Diagnostic::error(code, format!("{} {fault}", path())).at(span).into());
         }
         let marks = Marks { sensitive: field.is_sensitive && !value.is_null(), ..Marks::default() };
         let converted = convert_declared(site.frame.evaluation, &value.with_marks(&marks), &field.ty, &span, path)?;
