@@ -33,7 +33,7 @@ pub fn session_like(options: &Options, model: &mut Session) -> Result<Session, S
             }
             let inputs = &model.evaluation.inputs;
             let targets = inputs.assignments.iter().map(|assignment| &assignment.target);
-            console.set_assignments(inputs.assignments.clone(), targets);
+            console.reassign(targets, |all| all.clone_from(&inputs.assignments));
             console.set_mode(inputs.mode);
             console.claimed.clone_from(&model.claimed);
             console.set_scope(model.scope().cloned())

@@ -21,6 +21,8 @@ pub struct Instance {
     pub(super) children: Table,
     /// What a plan works out on the way to its resources: imports, and whether a trigger changes.
     pub(super) planning: Table,
+    /// For a data source or a call, whether it waits for a resource that is to change.
+    pub(super) deferrals: Table,
     /// Of the resources that are planned now, those that the apply would leave alone.
     pub(super) unchanged: RefCell<HashSet<Address>>,
 }
@@ -66,6 +68,7 @@ impl Instance {
             values: Table::default(),
             children: Table::default(),
             planning: Table::default(),
+            deferrals: Table::default(),
             unchanged: RefCell::default(),
         })
     }

@@ -224,9 +224,13 @@ impl Evaluation {
         }
     }
 
-    /// Replaces the assignments, of which only those to these targets may differ.
-    pub fn set_assignments<'a>(&mut self, all: Rc<Assignments>, targets: impl IntoIterator<Item = &'a FullAddress>) {
-        self.inputs.assignments = all;
+    /// `change` may add and remove only assignments to these targets.
+    pub fn reassign<'a>(
+        &mut self,
+        targets: impl IntoIterator<Item = &'a FullAddress>,
+        change: impl FnOnce(&mut Assignments),
+    ) {
+        change(Rc::make_mut(&mut self.inputs.assignments));
         for target in targets {
             self.memo.invalidate(&Dependency::Anything);
             assignments::invalidate(&self.root, &target.module.0, &target.address);
@@ -259,7 +263,7 @@ impl Evaluation {
 
     fn invalidate(&self, address: &Address) {
         self.memo.invalidate(&Dependency::Anything);
-        for table in [&self.root.values, &self.root.children] {
+        for table in [&self.root.values, &self.root.children, &self.root.deferrals] {
             let node = table.borrow_mut().remove(address);
             node.inspect(|node| node.invalidate());
         }

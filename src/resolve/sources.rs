@@ -6,10 +6,10 @@ use super::early;
 use super::frame::Frame;
 use crate::config::{Module, Repeatable, join};
 use crate::diagnostic::{Code, Diagnostic, Errors};
-use crate::secrecy;
 use crate::value::convert::convert;
 use crate::value::text::quoted;
 use crate::value::{Text, Type, Value};
+use crate::{limits, secrecy};
 
 /// The module that a call names, once its arguments are seen to fit. `None` if it is not installed.
 pub fn child_module(frame: &Frame, call: &Repeatable) -> Result<Option<Rc<Module>>, Errors> {
@@ -45,7 +45,11 @@ pub fn child_module(frame: &Frame, call: &Repeatable) -> Result<Option<Rc<Module
             let name = names.iter().map(|name| format!("module.{name}")).collect::<Vec<_>>().join(".");
             let warning =
                 Diagnostic::warning(Code::ModuleNotInstalled, format!("{name} is not installed, so it is unknown"));
-            evaluation.inputs.warnings.add(warning.at(at("source")).hint("run `terraform init` to download it"));
+            evaluation.inputs.warnings.add(
+                warning
+                    .at(at("source"))
+                    .hint("run `terraform init` to download it, or name a checkout with -module SOURCE=FOLDER"),
+            );
             return Ok(None);
         };
         folder
@@ -85,7 +89,8 @@ fn check_arguments(call: &Repeatable, name: &str, module: &Module) -> Result<(),
     for argument in call.content.arguments.iter().filter(|argument| module.variable(&argument.name).is_none()) {
         let error =
             Diagnostic::error(Code::UnexpectedArgument, format!("{name} has no variable {}", quoted(&argument.name)));
-        let names = module.variables().map(|variable| variable.name.as_str());
+        let compared = limits::afford_hint(module.declarations.len()).then(|| module.variables());
+        let names = compared.into_iter().flatten().map(|variable| variable.name.as_str());
         errors.add(error.at(argument.name_span()).suggest("", &argument.name, names));
     }
     for variable in module.variables().filter(|v| v.default.is_none() && call.argument(&v.name).is_none()) {

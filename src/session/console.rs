@@ -140,10 +140,14 @@ impl Console {
         self.scope().and_then(|scope| scope.expr.as_reference()).is_some_and(|scope| scope.root == "module")
     }
 
-    /// Replaces the assignments, of which only those to these targets may differ.
-    pub fn set_assignments<'a>(&mut self, all: Rc<Assignments>, targets: impl IntoIterator<Item = &'a FullAddress>) {
+    /// `change` may add and remove only assignments to these targets.
+    pub fn reassign<'a>(
+        &mut self,
+        targets: impl IntoIterator<Item = &'a FullAddress>,
+        change: impl FnOnce(&mut Assignments),
+    ) {
         self.place.take();
-        self.evaluation.set_assignments(all, targets);
+        self.evaluation.reassign(targets, change);
     }
 
     pub fn set_mode(&mut self, mode: Mode) {

@@ -107,7 +107,7 @@ fn afresh(kept: &Session, files: &BTreeMap<&str, String>) -> Session {
     let mut fresh = Session::open_anyway(Options::in_memory(files)).unwrap().0;
     let (from, to) = (&kept.console, &mut fresh.console);
     from.overlay.entered.iter().for_each(|(address, entered)| drop(to.set(address, Some(entered.clone()))));
-    to.set_assignments(from.evaluation.inputs.assignments.clone(), []);
+    to.reassign([], |all| all.clone_from(&from.evaluation.inputs.assignments));
     to.set_mode(from.evaluation.inputs.mode);
     fresh
 }

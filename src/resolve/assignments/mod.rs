@@ -65,9 +65,14 @@ impl Assignments {
     }
 
     pub fn add(&mut self, new: Assignment) {
-        let all = self.0.entry(new.target.address.clone()).or_default();
+        let all = self.naming(&new.target.address);
         all.retain(|earlier| !new.hides(earlier));
         all.push(Rc::new(new));
+    }
+
+    /// All that name this address, in whichever module.
+    pub fn naming(&mut self, address: &Address) -> &mut Vec<Rc<Assignment>> {
+        self.0.entry(address.clone()).or_default()
     }
 
     pub fn retain(&mut self, mut is_kept: impl FnMut(&Assignment) -> bool) {

@@ -10,36 +10,52 @@ use crate::limits;
 use crate::objects::{Action, Objects, SavedPlan};
 use crate::resolve::Evaluation;
 use crate::resolve::frame::Frame;
-use crate::resolve::instance::{Expansion, Instance};
+use crate::resolve::graph::Dependency;
+use crate::resolve::instance::{Computed, Expansion, Instance};
 use crate::syntax::Formula;
+use crate::value::Value;
 
 /// A reference counts only if it is direct, unless the block has conditions. `depends_on`, its own or that of a module
 /// around it, also reaches through modules and named values.
 pub fn is_deferred(frame: &Frame, block: &Repeatable) -> Result<bool, Errors> {
-    let mut search = Search { evaluation: frame.evaluation, seen: HashSet::default() };
-    let has_conditions = ["precondition", "postcondition"]
-        .iter()
-        .any(|kind| block.lifecycle().is_some_and(|lifecycle| Condition::all(lifecycle, kind).next().is_some()));
-    for formula in formulas(block) {
+    if waits(frame.evaluation, frame.instance, block)? {
+        return Ok(true);
+    }
+    let ancestors = std::iter::successors(Some(frame.instance.clone()), |instance| instance.parent());
+    any(ancestors, |instance| match (&instance.caller, instance.parent()) {
+        (Some(caller), Some(parent)) if caller.call.meta.formula("depends_on").is_some() => {
+            waits(frame.evaluation, &parent, &caller.call)
+        }
+        _ => Ok(false),
+    })
+}
+
+/// The verdict on one data source or call is kept, as all its instances share it.
+fn waits(evaluation: &Evaluation, instance: &Rc<Instance>, block: &Repeatable) -> Result<bool, Errors> {
+    let has_conditions = || {
+        ["precondition", "postcondition"]
+            .iter()
+            .any(|kind| block.lifecycle().is_some_and(|lifecycle| Condition::all(lifecycle, kind).next().is_some()))
+    };
+    let reach = |formula: &Formula| {
         let is_explicit = block.meta.formula("depends_on").is_some_and(|list| Rc::ptr_eq(&list.expr, &formula.expr));
-        let reach = match (has_conditions, is_explicit) {
-            (true, _) => Reach::Everything,
-            (_, true) => Reach::ThroughValues,
-            _ => Reach::Direct,
-        };
-        if search.formula(frame.instance, formula, reach)? {
-            return Ok(true);
+        match (has_conditions(), is_explicit) {
+            (true, _) => Some(Reach::Everything),
+            (_, true) => Some(Reach::ThroughValues),
+            _ => (block.address.category != Category::Module).then_some(Reach::Direct),
         }
+    };
+    let verdict = evaluation.memo.get_or_compute(&instance.deferrals, instance, &block.address, || {
+        let mut search = Search { evaluation, seen: HashSet::default() };
+        let waits = any(formulas(block), |formula| {
+            reach(formula).map_or(Ok(false), |reach| search.formula(instance, formula, reach))
+        });
+        Ok(Computed::Value(waits?.into()))
+    });
+    match verdict {
+        Err(errors) if errors.is_fatal() => Err(errors),
+        verdict => Ok(!matches!(verdict, Ok(Computed::Value(Value::Bool(false))))),
     }
-    for instance in std::iter::successors(Some(frame.instance.clone()), |instance| instance.parent()) {
-        if let Some(list) = instance.caller.as_ref().and_then(|caller| caller.call.meta.formula("depends_on"))
-            && let Some(parent) = instance.parent()
-            && search.formula(&parent, list, Reach::ThroughValues)?
-        {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,6 +93,8 @@ impl Search<'_> {
         if !self.seen.insert((instance.path.clone(), address.clone())) {
             return Ok(false);
         }
+        // Formulas are read here without being evaluated, so no node stands for them.
+        self.evaluation.memo.depend_on(Dependency::Anything);
         let module = instance.module();
         let (place, formulas) = match (module.declarations.get(address), &instance.caller, instance.parent()) {
             (Some(Declaration::Local(formula)), ..) => (instance.clone(), vec![formula]),

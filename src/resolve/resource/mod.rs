@@ -93,6 +93,11 @@ impl<'a> Resource<'a> {
         self.frame.evaluation.inputs.objects.stored(address, self.schema.as_deref())
     }
 
+    /// Whether a plan leaves the reading of this data source to the apply.
+    pub fn is_deferred(&self) -> Result<bool, Errors> {
+        deferral::is_deferred(&self.frame, self.block)
+    }
+
     /// Whether a source of objects or an assignment has something to add to some instance.
     fn is_supplied(&self) -> bool {
         let (evaluation, module, address) = (self.frame.evaluation, &self.frame.instance.path, &self.block.address);

@@ -23,22 +23,25 @@ pub fn replace_local(console: &mut Console, name: &Text, formula: &Formula) -> R
 }
 
 fn commit(console: &mut Console, target: &Target, formula: &Formula) -> Result<(), Errors> {
-    let (earlier, place) = (console.evaluation.inputs.assignments.clone(), console.place()?.clone());
-    let mut assignments = (*earlier).clone();
+    let (place, address) = (console.place()?.clone(), &target.address.address);
+    let (mut new, mut earlier) = (Vec::new(), Vec::new());
     let parts = split(target, formula);
     for (path, formula) in parts.iter().cloned() {
         let (depth, each) = (place.instance.path.0.len(), place.each.clone());
         let assignment = Assignment { target: target.address.clone(), path, formula, depth, each };
         target.admit(&assignment)?;
-        assignments.add(assignment);
+        new.push(assignment);
     }
-    console.set_assignments(Rc::new(assignments), [&target.address]);
+    console.reassign([&target.address], |all| {
+        earlier.clone_from(all.naming(address));
+        new.into_iter().for_each(|assignment| all.add(assignment));
+    });
     let outcome = parts
         .iter()
         .try_for_each(|(_, part)| check_names(&console.evaluation, &place.instance, part))
         .and_then(|()| verify(&console.evaluation, target, formula));
     if outcome.is_err() {
-        console.set_assignments(earlier, [&target.address]);
+        console.reassign([&target.address], |all| *all.naming(address) = earlier);
     }
     outcome
 }

@@ -1,7 +1,5 @@
 //! `:mocks`, and taking assignments back.
 
-use std::rc::Rc;
-
 use crate::config::{FullAddress, ModulePath};
 use crate::diagnostic::{Errors, Span};
 use crate::resolve::Assignment;
@@ -44,10 +42,9 @@ pub fn unset(console: &mut Console, name: &str) -> bool {
             starts_with(&qualified) || (name.starts_with("module.") && starts_with(name))
         })
     };
-    let mut assignments = (*console.evaluation.inputs.assignments).clone();
+    let assignments = &console.evaluation.inputs.assignments;
     let targets: Vec<FullAddress> =
         assignments.iter().filter(|found| is_named(found)).map(|found| found.target.clone()).collect();
-    assignments.retain(|found| !is_named(found));
-    console.set_assignments(Rc::new(assignments), &targets);
+    console.reassign(&targets, |all| all.retain(|found| !is_named(found)));
     !targets.is_empty()
 }

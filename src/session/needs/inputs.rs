@@ -116,11 +116,13 @@ impl<'a> Inputs<'a> {
             let expansion = block.expansion.as_ref()?;
             let resource = Resource::new(Frame::new(self.evaluation, &block.instance), &block.declared).ok()?;
             let each = &expansion.instances()[expansion.position(&input.address.key)?];
-            resource.configured(each).ok()
+            Some((resource.configured(each).ok()?, resource.is_deferred().ok()?))
         });
-        let Some(arguments) = planned else { return Rc::new((!is_computed).then_some(input).into_iter().collect()) };
+        let Some((arguments, is_deferred)) = planned else {
+            return Rc::new((!is_computed).then_some(input).into_iter().collect());
+        };
         let arguments_need = self.of(&arguments);
-        input.needs_apply = arguments_need.iter().any(Input::needs_apply);
+        input.needs_apply = is_deferred || arguments_need.iter().any(Input::needs_apply);
         if is_computed && !input.needs_apply && !arguments_need.is_empty() {
             arguments_need
         } else {
