@@ -143,6 +143,19 @@ fn a_write_that_fails_leaves_the_folder_as_it_was() {
 }
 
 #[test]
+fn a_report_that_cannot_be_written_leaves_the_earlier_one() {
+    let runs: String = (0..100).map(|number| format!("run \"r{number}\" {{}}\n")).collect();
+    let folder = folder_with("a.tftest.hcl", runs.as_bytes());
+    let report = folder.path().join("report.xml");
+    fs::write(&report, "earlier").unwrap();
+    let mut limited = Command::new("/bin/sh");
+    limited.args(["-c", "ulimit -f 2; exec \"$0\" test -junit-xml=report.xml", env!("CARGO_BIN_EXE_tfsh")]);
+    assert_fails(&limited.current_dir(&folder).output().unwrap(), &["cannot write", "too large"]);
+    assert_eq!(fs::read_to_string(&report).unwrap(), "earlier");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
 fn an_updated_transcript_keeps_its_mode_and_its_link() {
     use std::os::unix::fs::{PermissionsExt, symlink};
 

@@ -24,6 +24,7 @@ mod subcommands;
 mod terminal;
 mod test;
 mod verdict;
+mod write;
 
 use std::io;
 use std::process::ExitCode;

@@ -1,7 +1,6 @@
 //! `tfsh replay`: checks, updates or shows transcripts.
 
 mod play;
-mod replace;
 mod respond;
 
 use std::io::{self, IsTerminal};
@@ -83,7 +82,7 @@ fn check(name: &str, options: &Options, updates: bool, output: &mut Output) -> R
     let verdict = if agrees {
         "every answer is as written"
     } else if updates {
-        replace::replace_file(name.as_ref(), replayed.as_bytes())
+        super::write::replace_file(name.as_ref(), replayed.as_bytes())
             .map_err(|error| Diagnostic::error(Code::Unwritable, format!("cannot write {name}: {error}")))?;
         "updated"
     } else {

@@ -6,6 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::shell::flags::Flags;
 use crate::shell::outcome::{Outcome, Status};
 use crate::shell::output::Output;
+use crate::shell::write::write_file;
 use crate::suite::{FileReport, Suite, Summary, Verdict};
 
 /// For a suite that cannot be loaded.
@@ -41,7 +42,7 @@ pub fn conclude(suite: &Suite, reports: &[FileReport], flags: &Flags, output: &m
     let mut errors = Errors::default();
     for (name, text) in written {
         let refuse = |error| Diagnostic::error(Code::Unwritable, format!("cannot write {name}: {error}"));
-        errors.keep(std::fs::write(suite.files().base.join(name), text).map_err(refuse));
+        errors.keep(write_file(&suite.files().base.join(name), &text).map_err(refuse));
     }
     if flags.json {
         json::summary(reports, output)?

@@ -1,8 +1,19 @@
-//! Writes over a file, whole or not at all.
+//! Writes a file, whole or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+
+use crate::host::of_platform;
+
+/// A new file or one that exists. A pipe or a device, such as `/dev/stdout`, takes the bytes as they come.
+pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_file() => replace_file(path, bytes),
+        Ok(_) => fs::write(path, bytes),
+        Err(_) => of_platform().create(path, bytes),
+    }
+}
 
 /// A symbolic link to the file stays one, and the file keeps its mode.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
