@@ -4,16 +4,16 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::condition::Condition;
+use super::constant::{flag, setting};
 use super::overrides::override_body;
 use super::tofu::check_enabled;
 use super::variable::{Remarks, Variable};
 use super::{Address, Category, layouts};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
-use crate::eval::{Constant, evaluate};
 use crate::syntax::{Block, Body, Expr, Formula, Kind, Layout};
-use crate::value::convert::convert;
 use crate::value::text::{is_identifier, quoted};
-use crate::value::{Marks, Text, Type, Value};
+use crate::value::{Marks, Text, Type};
 
 #[derive(Clone, Debug)]
 pub enum Declaration {
@@ -22,13 +22,6 @@ pub enum Declaration {
     Output(Rc<Output>),
     Resource(Rc<Repeatable>),
     Module(Rc<Repeatable>),
-}
-
-/// A `validation`, `precondition`, `postcondition` or `assert` block.
-#[derive(Clone, Debug)]
-pub struct Condition {
-    pub test: Formula,
-    pub message: Formula,
 }
 
 #[derive(Debug)]
@@ -96,14 +89,6 @@ impl Declaration {
             Self::Output(output) => output.span.clone(),
             Self::Resource(repeatable) | Self::Module(repeatable) => repeatable.span.clone(),
         }
-    }
-}
-
-impl Condition {
-    pub fn all<'a>(body: &'a Body, kind: &'a str) -> impl Iterator<Item = Condition> + 'a {
-        body.blocks_of(kind).filter_map(|Block { body, .. }| {
-            Some(Self { test: body.formula("condition")?.clone(), message: body.formula("error_message")?.clone() })
-        })
     }
 }
 
@@ -205,21 +190,4 @@ impl Repetition {
             }
         }
     }
-}
-
-/// The value of an argument that must be a constant of this type, and not null.
-pub fn setting(body: &Body, name: &str, ty: &Type) -> Result<Option<Value>, Errors> {
-    let Some(formula) = body.formula(name) else { return Ok(None) };
-    let place = format!("`{name}`");
-    let value = evaluate(formula, &Constant { place: &place })?;
-    if value.is_null() {
-        return Err(Diagnostic::error(Code::Null, format!("{place} needs {}, but this is null", ty.phrase()))
-            .at(formula.span())
-            .into());
-    }
-    Ok(Some(convert(&value, ty).map_err(|mismatch| mismatch.report(&place, Some(formula.span())))?))
-}
-
-pub fn flag(body: &Body, name: &str) -> Result<Option<bool>, Errors> {
-    Ok(setting(body, name, &Type::Bool)?.and_then(|value| value.as_bool()))
 }

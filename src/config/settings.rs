@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::declaration::setting;
+use super::constant::setting;
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::syntax::{Argument, Block, Body, Kind};
 use crate::value::{Text, Type, Value};

@@ -1,6 +1,7 @@
 //! `variable` blocks.
 
-use super::declaration::{Condition, flag, setting};
+use super::condition::Condition;
+use super::constant::{flag, setting};
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::eval::{Constant, constraint, evaluate};
 use crate::syntax::{Block, Formula, Kind};

@@ -76,15 +76,3 @@ fn counterpart(early: &Evaluation, instance: &Instance, kept: &mut Vec<Rc<Instan
     kept.push(parent.clone());
     parent.child(&caller.call, &instance.module(), Each::unknown(&caller.call.repetition))
 }
-
-/// OpenTofu refuses such a reference even where its value would not be used.
-pub(super) fn refuse_if_dynamic(reference: Reference<'_>, root: &Span) -> Result<(), Diagnostic> {
-    let is_static = match reference.root {
-        "terraform" | "tofu" => reference.part(0).is_none_or(|name| name != "applying"),
-        other => matches!(other, "var" | "local" | "path"),
-    };
-    let error = Diagnostic::error(Code::NotAllowedHere, "this is not yet known when OpenTofu needs its value")
-        .at(root.source.span(reference.range(reference.steps.len().min(1))))
-        .note("module sources, backends, encryption and a provider's `for_each` can read only variables, locals, paths and the workspace");
-    if is_static { Ok(()) } else { Err(error) }
-}

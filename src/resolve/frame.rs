@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::instance::{Each, Instance};
-use super::{Evaluation, Mode, context, early, lookup, undeclared};
+use super::{Evaluation, Mode, context, lookup, undeclared};
 use crate::config::{Address, Category, Declaration};
 use crate::diagnostic::{Code, Diagnostic, Errors, Range, Source, Span};
 use crate::dialect::Dialect;
@@ -124,7 +124,7 @@ impl Scope for Frame<'_> {
             return Ok((value.clone(), 0));
         }
         if self.evaluation.inputs.mode == Mode::Static {
-            early::refuse_if_dynamic(reference, root).map_err(|error| self.located(error))?;
+            lookup::refuse_if_dynamic(reference, root).map_err(|error| self.located(error))?;
         }
         match reference.root {
             name if matches!(name, "path" | "count" | "each") || self.dialect().own_roots().contains(&name) => {

@@ -1,4 +1,4 @@
-//! References to module calls and resources, whose steps matter before there is a value.
+//! References whose steps matter before there is a value.
 
 use std::rc::Rc;
 
@@ -105,4 +105,16 @@ pub fn check_attributes(
         };
     }
     Ok(())
+}
+
+/// OpenTofu refuses a reference that `init` cannot follow, even where its value would not be used.
+pub fn refuse_if_dynamic(reference: Reference<'_>, root: &Span) -> Result<(), Diagnostic> {
+    let is_static = match reference.root {
+        "terraform" | "tofu" => reference.part(0).is_none_or(|name| name != "applying"),
+        other => matches!(other, "var" | "local" | "path"),
+    };
+    let error = Diagnostic::error(Code::NotAllowedHere, "this is not yet known when OpenTofu needs its value")
+        .at(root.source.span(reference.range(reference.steps.len().min(1))))
+        .note("module sources, backends, encryption and a provider's `for_each` can read only variables, locals, paths and the workspace");
+    if is_static { Ok(()) } else { Err(error) }
 }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::layouts;
 use super::providers::{ProviderUse, provider_uses};
-use crate::config::declaration::setting;
+use crate::config::constant::setting;
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::dialect::Dialect;
 use crate::syntax::{Block, Body};
