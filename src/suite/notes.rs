@@ -45,6 +45,10 @@ impl Notes {
         self.providers.borrow().iter().any(|(_, has_schema)| !has_schema)
     }
 
+    pub fn has_doubts(&self) -> bool {
+        !self.doubts.borrow().0.is_empty()
+    }
+
     pub fn take_doubts(&self) -> Errors {
         Errors([self.doubtful_conditions.take().0, self.doubts.take().0].concat())
     }

@@ -1,6 +1,6 @@
 //! The modules that runs test, each loaded and validated once.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -8,16 +8,19 @@ use super::file::Run;
 use super::outline::{Outline, Part, without_host};
 use super::providers::{Model, names_provider};
 use crate::config::{Category, Declaration, Module};
-use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::diagnostic::{Code, Errors, Span};
 use crate::objects::ProviderName;
 use crate::resolve::{Evaluation, Inputs};
+use crate::syntax::{Argument, Block, Body, Formula};
 use crate::validate;
+use crate::value::{Text, Value};
 
 /// One module as the root of a configuration.
 pub struct Stage {
     pub inputs: Inputs,
     pub outline: Rc<Outline>,
-    validity: OnceCell<Result<(), Errors>>,
+    /// By the providers that the test file supplies.
+    validity: RefCell<BTreeMap<Vec<ProviderName>, Result<(), Errors>>>,
 }
 
 pub struct Stages {
@@ -33,7 +36,7 @@ impl Stage {
         let evaluation = Evaluation::new(inputs.clone(), inputs.configuration.root.clone());
         validate::verdict(&evaluation, validate::Stage::Init)?;
         let outline = Rc::new(Outline::of(&evaluation)?);
-        Ok(Rc::new(Self { inputs, outline, validity: OnceCell::new() }))
+        Ok(Rc::new(Self { inputs, outline, validity: RefCell::default() }))
     }
 
     pub fn module(&self) -> &Rc<Module> {
@@ -41,19 +44,35 @@ impl Stage {
     }
 
     /// Terraform validates the module before each run, which finds mistakes in blocks that have no instance too.
-    pub fn validate(&self) -> Result<(), Errors> {
-        let check = || {
-            let evaluation = Evaluation::new(self.inputs.clone(), self.module().clone());
+    pub fn validate(&self, mut supplied: Vec<ProviderName>, run: &Span) -> Result<(), Errors> {
+        supplied.sort();
+        let check = |supplied: &Vec<ProviderName>| {
+            let root = with_providers(self.module(), supplied, run);
+            let evaluation = Evaluation::new(self.inputs.clone(), Rc::new(root));
             let mut errors = validate::verdict(&evaluation, validate::Stage::Validate).err().unwrap_or_default();
             // A test may take any module as its root, so it may have ephemeral outputs.
-            let is_allowed = |declaration: &Declaration, error: &Diagnostic| matches!(declaration, Declaration::Output(output) if output.marks.ephemeral && error.span() == Some(&output.span));
-            errors.0.retain(|error| {
-                !error.is(Code::Ephemeral) || !self.module().declarations.values().any(|found| is_allowed(found, error))
+            let outputs = self.module().declarations.values().filter_map(|declaration| match declaration {
+                Declaration::Output(output) if output.marks.ephemeral => Some(&output.span),
+                _ => None,
             });
+            errors.0.retain(|error| !(error.is(Code::Ephemeral) && outputs.clone().any(|span| error.span() == Some(span))));
             errors.or(())
         };
-        self.validity.get_or_init(|| self.inputs.limits.run(check)).clone()
+        self.validity.borrow_mut().entry(supplied).or_insert_with_key(|supplied| self.inputs.limits.run(|| check(supplied))).clone()
     }
+}
+
+/// The module with an empty block for each of these providers, in place of its own.
+fn with_providers(module: &Module, providers: &[ProviderName], at: &Span) -> Module {
+    let empty = |ProviderName { local_name, alias }: &ProviderName| {
+        let argument = |alias: &Text| Argument { name: "alias".into(), name_range: at.range, value: Formula::literal(Value::String(alias.clone()), at) };
+        let body = Body { arguments: alias.iter().map(argument).collect(), blocks: Vec::new() };
+        Block { kind: "provider".into(), labels: vec![local_name.clone()], header: at.clone(), body, end: at.range.end }
+    };
+    let kept = module.blocks.iter().filter(|block| !providers.iter().any(|name| name.is_configured_by(block)));
+    let mut changed = module.clone();
+    changed.blocks = Rc::new(kept.cloned().chain(providers.iter().map(empty)).collect());
+    changed
 }
 
 impl Stages {

@@ -92,7 +92,7 @@ impl<'a> FileScope<'a> {
         for argument in &run.variables.arguments {
             let value = self.evaluate(&argument.value).or_else(|errors| match self.dialect {
                 Dialect::Terraform => Err(errors),
-                Dialect::OpenTofu => self.widened(run, module).evaluate(&argument.value),
+                Dialect::OpenTofu => self.with_defaults(module).evaluate(&argument.value),
             });
             let value = errors.keep(value).unwrap_or_else(Value::dynamic);
             assigned.insert(argument.name.clone(), (value, argument.value.span()));
@@ -110,15 +110,11 @@ impl<'a> FileScope<'a> {
         errors.or(assigned)
     }
 
-    /// In OpenTofu a run's variables can also read one another, and the module's defaults.
-    fn widened(&self, run: &Run, module: &Module) -> Self {
+    /// In OpenTofu a run's variables can also read the module's defaults.
+    fn with_defaults(&self, module: &Module) -> Self {
         let defaults =
             module.variables().filter_map(|variable| Some((variable.name.clone(), variable.default.clone()?)));
-        let siblings = run.variables.arguments.iter().filter_map(|sibling| {
-            Some((sibling.name.clone(), (self.evaluate(&sibling.value).ok()?, sibling.value.span())))
-        });
-        let unset =
-            defaults.chain(siblings).filter(|(name, _)| self.own(name).is_none() && self.given.winner(name).is_none());
+        let unset = defaults.filter(|(name, _)| self.own(name).is_none() && self.given.winner(name).is_none());
         let (variables, outputs, doubts) =
             (unset.chain(self.variables.clone()).collect(), self.outputs.clone(), self.doubts.clone());
         Self { outside: OutsideModules(self.outside.0), variables, outputs, doubts, ..*self }

@@ -96,20 +96,23 @@ impl Providers {
             }
         };
         let is_imported = action == Action::Create && is_imported(&self.cast.outline.parts[0].module, address);
-        match instance.role {
-            Role::Mocked(_) if is_imported => {
+        let role = match instance.role {
+            role if !is_imported => role,
+            Role::Overridden(mock) => Role::Overridden(mock),
+            Role::BuiltIn if let Some(imported) = instance.request.prior => return Ok((Action::Update, instance.updated(imported))),
+            Role::Mocked(_) => {
                 let error = Diagnostic::error(Code::Declaration, format!("a mocked provider cannot import {address}"));
                 return Err(error.at(block.span.clone()).hint("add an `override_resource` for it").into());
             }
-            _ if !is_imported || matches!(instance.role, Role::Overridden(_)) => {}
-            _ => self
-                .cast
-                .notes
-                .doubt(doubt(format!("only its provider can import {address}"), &block.span).hint(MOCK_IT)),
-        }
+            _ => {
+                let reason = format!("only its provider can import {address}");
+                self.cast.notes.doubt(doubt(reason, &block.span).hint(MOCK_IT));
+                Role::Real { settings: None }
+            }
+        };
         // A new object ignores no changes.
         let configured = written.unwrap_or(&instance.configured).clone();
-        let anew = Instance { configured, exists: false, proposed: instance.proposed.clone(), ..*instance };
+        let anew = Instance { role, configured, exists: false, proposed: instance.proposed.clone(), ..*instance };
         Ok((action, anew.created(is_imported)?))
     }
 

@@ -107,8 +107,8 @@ impl<'a> Series<'a> {
         notes: &Rc<Notes>,
         warnings: &Rc<Warnings>,
     ) -> Result<Attempt, Errors> {
-        stage.validate()?;
-        let run = &self.file.runs[position];
+        let (run, given) = (&self.file.runs[position], self.subjects[position].providers.clone());
+        stage.validate(given.keys().cloned().collect(), &run.span)?;
         let assigned = Rc::new(self.scope.assigned(run, stage.module())?);
         for (_, mock) in run.overrides.iter().chain(self.file.overrides.iter()) {
             mock.evaluate(&self.scope.outside)?;
@@ -118,7 +118,7 @@ impl<'a> Series<'a> {
             file: self.file.clone(),
             position,
             outline: stage.outline.clone(),
-            given: self.subjects[position].providers.clone(),
+            given,
             settings: self.settings.clone(),
             replaced: replaced(run)?,
             computed: stage.inputs.objects.clone(),

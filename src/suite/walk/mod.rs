@@ -54,6 +54,11 @@ impl Walk {
         let (failures, errors) = failures::among_findings(&walk.evaluation, &walk.providers.cast.notes);
         walk.failures.extend(failures);
         walk.errors.add(errors);
+        // Where instances are unknown, none is known to go.
+        if walk.errors.0.is_empty() && !walk.providers.cast.notes.has_doubts() {
+            let outcome = walk.check_destructions();
+            walk.errors.keep(outcome);
+        }
         walk
     }
 
@@ -70,16 +75,25 @@ impl Walk {
 
     /// The state after an apply. What it did not get to stays as it was.
     pub fn state(&self) -> State {
-        let (outline, after) = (&self.providers.cast.outline, self.providers.after.borrow());
-        let is_left = |address: &FullAddress| {
-            let node = outline.part_at(&address.module).and_then(|part| outline.declared(part, &address.address));
-            let options = &self.providers.cast.run().options;
-            options.only_refreshes
-                || node.map_or(!options.target.is_empty(), |node| self.progress[node] != Progress::Done)
-        };
-        let left = self.providers.before.iter().filter(|(address, _)| is_left(address));
+        let after = self.providers.after.borrow();
+        let left = self.providers.before.iter().filter(|(address, _)| self.has_left(address));
         let all = left.chain(after.iter().map(|(address, (_, object))| (address, object)));
         all.map(|(address, object)| (address.clone(), object.clone())).collect()
+    }
+
+    fn has_left(&self, stored: &FullAddress) -> bool {
+        let (outline, options) = (&self.providers.cast.outline, &self.providers.cast.run().options);
+        let node = outline.part_at(&stored.module).and_then(|part| outline.declared(part, &stored.address));
+        options.only_refreshes || node.map_or(!options.target.is_empty(), |node| self.progress[node] != Progress::Done)
+    }
+
+    fn check_destructions(&self) -> Result<(), Diagnostic> {
+        let (outline, after) = (&self.providers.cast.outline, self.providers.after.borrow());
+        let mut gone = self.providers.before.keys().filter(|old| !after.contains_key(old) && !self.has_left(old));
+        gone.try_for_each(|old| match outline.part_at(&old.module).and_then(|part| outline.parts[part].module.declarations.get(&old.address)) {
+            Some(Declaration::Resource(block)) => check_destruction(old, block),
+            _ => Ok(()),
+        })
     }
 
     fn visit(&mut self, outline: &Outline, Node { part, item, .. }: &Node) -> Progress {
@@ -128,16 +142,10 @@ impl Walk {
                 Ok(())
             }
             Declaration::Resource(block) => {
-                let after = self.providers.after.borrow();
-                if instances_of(&after, &instance.path, address).next().is_some() {
+                if instances_of(&self.providers.after.borrow(), &instance.path, address).next().is_some() {
                     self.providers.cast.notes.made_block(&block.span);
                 }
-                // Of unknown instances, or in a refresh, none is known to go.
-                let is_planned = value.is_known() && !self.providers.cast.run().options.only_refreshes;
-                let stored = instances_of(&self.providers.before, &instance.path, address).map(|(old, _)| old);
-                Ok(stored
-                    .filter(|old| is_planned && !after.contains_key(old))
-                    .try_for_each(|old| check_destruction(old, block))?)
+                Ok(())
             }
             _ => Ok(()),
         }
