@@ -176,9 +176,11 @@ impl Scope for Aftermath<'_> {
             ("var", Some(name)) if is_only_in_test(name) => match self.walk.evaluation.inputs.assigned.get(name) {
                 Some((value, _)) => Ok((value.clone(), 1)),
                 // The module's own error has the better hint.
-                None => self.file.lookup(reference, root).or_else(|errors| match errors.0.iter().any(|error| error.is(Code::Undeclared)) {
-                    true => self.frame.lookup(reference, root),
-                    false => Err(errors),
+                None => self.file.lookup(reference, root).or_else(|errors| {
+                    match errors.0.iter().any(|error| error.is(Code::Undeclared)) {
+                        true => self.frame.lookup(reference, root),
+                        false => Err(errors),
+                    }
                 }),
             },
             ("run", _) => self.file.lookup(reference, root),

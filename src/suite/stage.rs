@@ -55,17 +55,27 @@ impl Stage {
                 Declaration::Output(output) if output.marks.ephemeral => Some(&output.span),
                 _ => None,
             });
-            errors.0.retain(|error| !(error.is(Code::Ephemeral) && outputs.clone().any(|span| error.span() == Some(span))));
+            errors
+                .0
+                .retain(|error| !(error.is(Code::Ephemeral) && outputs.clone().any(|span| error.span() == Some(span))));
             errors.or(())
         };
-        self.validity.borrow_mut().entry(supplied).or_insert_with_key(|supplied| self.inputs.limits.run(|| check(supplied))).clone()
+        self.validity
+            .borrow_mut()
+            .entry(supplied)
+            .or_insert_with_key(|supplied| self.inputs.limits.run(|| check(supplied)))
+            .clone()
     }
 }
 
 /// The module with an empty block for each of these providers, in place of its own.
 fn with_providers(module: &Module, providers: &[ProviderName], at: &Span) -> Module {
     let empty = |ProviderName { local_name, alias }: &ProviderName| {
-        let argument = |alias: &Text| Argument { name: "alias".into(), name_range: at.range, value: Formula::literal(Value::String(alias.clone()), at) };
+        let argument = |alias: &Text| Argument {
+            name: "alias".into(),
+            name_range: at.range,
+            value: Formula::literal(Value::String(alias.clone()), at),
+        };
         let body = Body { arguments: alias.iter().map(argument).collect(), blocks: Vec::new() };
         Block { kind: "provider".into(), labels: vec![local_name.clone()], header: at.clone(), body, end: at.range.end }
     };

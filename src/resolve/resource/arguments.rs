@@ -149,7 +149,10 @@ impl ArgumentReader {
                 if !blocks.is_empty()
                     && let Some(nested) = &field.as_blocks =>
             {
-                self.blocks(site, name, nested, blocks)
+                // Where `dynamic` blocks make none, the attribute is left out.
+                let made = self.blocks(site, name, nested, blocks)?;
+                let is_left_out = made.is_known() && made.bare().children().next().is_none();
+                Ok(if is_left_out { Value::Null(field.ty.without_optional()) } else { made })
             }
             (None, _) if let Some(argument) = blocks.first().copied().and_then(json_block_as_argument) => {
                 if site.is_outline { Ok(Value::dynamic()) } else { self.argument(site, &argument, field, &path) }
@@ -278,6 +281,7 @@ impl ArgumentReader {
         let (collection, marks) = collection.unmark();
         let mut generate = |is_outline: bool, key: Value, value: Value, expanded: &mut Expanded| {
             limits::spend(limits::STEPS_PER_BLOCK).map_err(|limit| Diagnostic::from(limit).at(block.header.clone()))?;
+            frame.evaluation.inputs.listener.iter().for_each(|listener| listener.made_block(&block.header));
             let step = Value::object([("key".into(), key), ("value".into(), value)]).with_marks(&marks);
             let extras = [frame.extras, &[(iterator.clone(), step)]].concat();
             let frame = Frame { extras: &extras, ..frame.clone() };

@@ -21,7 +21,7 @@ pub use lifecycle::check_destruction;
 use lifecycle::{decisive_provisioners, is_imported, is_triggered};
 use pending::Pending;
 pub use random::Model;
-use shapes::is_same;
+use shapes::{is_same, with};
 pub use site::settings;
 use state::{Action, Changes, Object};
 pub use state::{State, instances_of};
@@ -99,7 +99,11 @@ impl Providers {
         let role = match instance.role {
             role if !is_imported => role,
             Role::Overridden(mock) => Role::Overridden(mock),
-            Role::BuiltIn if let Some(imported) = instance.request.prior => return Ok((Action::Update, instance.updated(imported))),
+            // The evaluation has given it the imported id.
+            Role::BuiltIn => {
+                let imported = with(&instance.proposed, [("input", Value::NULL), ("output", Value::NULL)]);
+                return Ok((Action::Update, instance.updated(&imported)));
+            }
             Role::Mocked(_) => {
                 let error = Diagnostic::error(Code::Declaration, format!("a mocked provider cannot import {address}"));
                 return Err(error.at(block.span.clone()).hint("add an `override_resource` for it").into());

@@ -90,9 +90,14 @@ impl Walk {
     fn check_destructions(&self) -> Result<(), Diagnostic> {
         let (outline, after) = (&self.providers.cast.outline, self.providers.after.borrow());
         let mut gone = self.providers.before.keys().filter(|old| !after.contains_key(old) && !self.has_left(old));
-        gone.try_for_each(|old| match outline.part_at(&old.module).and_then(|part| outline.parts[part].module.declarations.get(&old.address)) {
-            Some(Declaration::Resource(block)) => check_destruction(old, block),
-            _ => Ok(()),
+        gone.try_for_each(|old| {
+            match outline
+                .part_at(&old.module)
+                .and_then(|part| outline.parts[part].module.declarations.get(&old.address))
+            {
+                Some(Declaration::Resource(block)) => check_destruction(old, block),
+                _ => Ok(()),
+            }
         })
     }
 
