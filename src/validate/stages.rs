@@ -42,6 +42,11 @@ pub fn verdict(given: &Evaluation, stage: Stage) -> Result<(), Errors> {
         unknowns::check(&evaluation, &tree, &mut found);
         used.iter().for_each(|id| _ = found.keep(unknowns::check_provider(&evaluation, &tree, &providers, *id)));
         if stage == Stage::Plan && !found.is_fatal() {
+            // Terraform never reads these, but a name that is not declared is a mistake all the same.
+            for id in providers.all().filter(|id| used.binary_search(id).is_err()) {
+                let all = unknowns::check_provider(&evaluation, &tree, &providers, id).err().unwrap_or_default();
+                found.add(Errors(all.0.into_iter().filter(|error| error.is(Code::Undeclared)).collect()));
+            }
             let used: Vec<(String, Block)> = used
                 .iter()
                 .map(|id| (tree.nodes[id.0].module.folder.clone(), providers.block(*id).1.clone()))

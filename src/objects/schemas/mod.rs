@@ -1,6 +1,7 @@
 //! Provider schemas, from `-schema` or the user's cache. Only the types in use are decoded.
 
 mod cache;
+mod glance;
 mod listing;
 mod lock;
 mod packed;
@@ -13,6 +14,7 @@ pub use cache::{CacheEntry, cache_entries};
 use foldhash::HashMap;
 
 use self::cache::Cache;
+use self::glance::Glance;
 use self::listing::Listing;
 use super::ProviderName;
 use super::schema::Schema;
@@ -45,6 +47,7 @@ type Fallback = fn(&str, &Address) -> Option<Schema>;
 pub struct Schemas {
     files: Rc<Files>,
     name: Option<String>,
+    glance: OnceCell<Result<Glance, Diagnostic>>,
     named: OnceCell<Result<Listing, Diagnostic>>,
     built_in: OnceCell<Result<Listing, Diagnostic>>,
     cache: Option<Cache>,
@@ -63,8 +66,8 @@ enum Found {
 
 impl Schemas {
     pub fn new(files: Rc<Files>, name: Option<String>) -> Self {
-        let (named, built_in, decoded) = Default::default();
-        Self { files, name, named, built_in, cache: None, fallback: Cell::new(|_, _| None), decoded }
+        let (glance, named, built_in, decoded) = Default::default();
+        Self { files, name, glance, named, built_in, cache: None, fallback: Cell::new(|_, _| None), decoded }
     }
 
     /// Unless a file is named, takes the schemas of the locked providers from this folder.
@@ -117,7 +120,14 @@ impl Schemas {
             _ if wanted.0 == BUILT_IN_PROVIDER => {
                 self.built_in.get_or_init(|| Listing::of(Source::new("the built-in schema", BUILT_IN)))
             }
-            (Some(name), _) => self.named.get_or_init(|| Listing::of(self.files.read_redirected(name)?)),
+            (Some(name), _) => {
+                let glance = self.glance.get_or_init(|| self.files.read_redirected(name).map(Glance::of));
+                let glance = glance.as_ref().map_err(Diagnostic::clone)?;
+                if let Some(found) = glance.find(wanted) {
+                    return Ok(found);
+                }
+                self.named.get_or_init(|| Listing::of(glance.source.clone()))
+            }
             (None, Some(cache)) => return Ok(cache.find(wanted)),
             (None, None) => return Ok(Found::Nothing),
         };

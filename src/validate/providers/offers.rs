@@ -42,6 +42,11 @@ impl<'a> Providers<'a> {
         Self { tree, offers: tree.nodes.iter().map(offer).collect() }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = ProviderId> {
+        let offers = self.offers.iter().enumerate();
+        offers.flat_map(|(node, offer)| (0..offer.blocks.len()).map(move |position| (node, position)))
+    }
+
     pub fn block(&self, (node, position): ProviderId) -> &(ProviderName, Block) {
         &self.offers[node].blocks[position]
     }
