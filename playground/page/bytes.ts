@@ -1,4 +1,4 @@
-// Base64 and zlib, for links and for the code inside the page.
+// Base 64 and zlib.
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   const binary = atob(text);
@@ -22,9 +22,4 @@ export async function inflate(packed: Uint8Array<ArrayBuffer>, most = Number.POS
     chunks.push(next.value);
   }
   return new Blob(chunks);
-}
-
-/** What scripts/bundle.ts has packed into the element with this id. */
-export function unpacked(id: "script" | "module"): Promise<Blob> {
-  return inflate(fromBase64(document.getElementById(`packed-${id}`)?.textContent ?? ""));
 }

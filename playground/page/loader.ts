@@ -1,6 +1,6 @@
 // The page's script is stored compressed, as the module is. This unpacks and runs it.
 
-import { unpacked } from "./bytes.ts";
+import { unpacked } from "./packing.ts";
 
 unpacked("script")
   .then(async (script) => {

@@ -1,12 +1,11 @@
 // Starts the library, and puts the parts of the page together.
 
-import { unpacked } from "./bytes.ts";
 import { ConsolePane } from "./console/pane.ts";
 import { offerSteps } from "./console/player.ts";
 import { Transcripts } from "./console/transcripts.ts";
 import { Desk } from "./desk/desk.ts";
-import { showDialog } from "./dialogs/ask.ts";
 import { showFunctions } from "./dialogs/functions.ts";
+import { showHelp } from "./dialogs/help.ts";
 import { showExamples, showLessons } from "./dialogs/open.ts";
 import { showShare } from "./dialogs/share.ts";
 import { byId, messageOf } from "./dom.ts";
@@ -17,6 +16,7 @@ import { acceptFiles } from "./files/incoming.ts";
 import { FilesPane } from "./files/pane.ts";
 import { arrange } from "./layout.ts";
 import { notify } from "./notices.ts";
+import { unpacked } from "./packing.ts";
 import { connectToolbar } from "./toolbar.ts";
 import { Keeper } from "./work/keeper.ts";
 import { Opener } from "./work/opener.ts";
@@ -60,10 +60,7 @@ async function start(): Promise<void> {
   byId("lessons").onclick = (): void => showLessons(opener, transcripts, lessons, desk.folder.files.length > 0);
   byId("functions").onclick = (): void => showFunctions(desk, language);
   byId("share").onclick = (): void => showShare(desk.work(), finder.find(desk.work()));
-  byId("help").onclick = (): void => {
-    const text = byId<HTMLTemplateElement>("help-text").content.cloneNode(true);
-    showDialog(`tfsh ${language.catalogue.version}`, "medium", text);
-  };
+  byId("help").onclick = (): void => showHelp(language.catalogue.version);
   // On a touch screen, the focus would bring up a keyboard that nobody asked for.
   if (matchMedia("(pointer: fine)").matches) desk.opened.listen(() => console.focus());
   await opener.followAddress();

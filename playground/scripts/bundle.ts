@@ -5,6 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "n
 import { join, sep } from "node:path";
 import { deflateSync } from "node:zlib";
 import { buildSync } from "esbuild";
+import { type Packed, toBase85 } from "../page/packing.ts";
 import type { ExampleFolder } from "../page/work/shipped.ts";
 import { licences } from "./licences.ts";
 
@@ -28,9 +29,9 @@ function example(folder: string): ExampleFolder {
   return { name: folder.replace(/^\d+-/, ""), transcript: readFileSync(inside(TRANSCRIPT), "utf8"), files };
 }
 
-function packed(id: string, content: string | Buffer): string {
-  const base64 = deflateSync(content, { level: 9, memLevel: 9 }).toString("base64");
-  return `<script id="packed-${id}" type="application/octet-stream">${base64}</script>`;
+function packed(name: Packed, content: string | Buffer): string {
+  const text = toBase85(deflateSync(content, { level: 9 }));
+  return `<script id="packed-${name}" type="application/octet-stream">${text}</script>`;
 }
 
 const hashOf = (code: string): string => `'sha256-${createHash("sha256").update(code).digest("base64")}'`;
@@ -58,8 +59,8 @@ const head = [
 const scripts = [
   packed("script", script),
   packed("module", readFileSync(process.argv[2] ?? "")),
+  packed("licences", licences()),
   `<script>${loader}</script>`,
-  `<!--\n${licences().replaceAll(/-(?=-)/g, "- ")}-->`,
 ];
 const page = readFileSync("page/index.html", "utf8")
   .replace("<!-- head -->", () => head.join("\n"))

@@ -61,3 +61,10 @@ scenario("Tab goes all the way round, and answers are announced", async (tab) =>
     [],
   );
 });
+
+scenario("the page carries the licences of its parts", async (tab) => {
+  await tab.visit();
+  await tab.click("Help");
+  await tab.click("Licences");
+  await tab.sees(".licences", /serde_json.*@codemirror\/view/s);
+});

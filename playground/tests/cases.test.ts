@@ -15,31 +15,31 @@ interface Case {
   env?: Record<string, string>;
   output?: string;
   error?: boolean;
+  code?: string;
   mentions?: string[];
   hides?: string[];
 }
 
 const FOLDER = new URL("../../tests/cases/", import.meta.url);
 const SWITCHES = ["plan", "tofu"];
-/** The program accepts these and does nothing with them. */
-const IGNORED = ["input", "lock-timeout"];
+/** The program's parser takes or refuses these, and no session sees them. */
+const PARSER_ONLY = ["input", "lock-timeout"];
 const library = await startLibrary();
 
 /** What a case needs that only an operating system has. */
 function needsSystem(recorded: Case): string | undefined {
   if (recorded.links) return "symbolic links";
   const hasDefaults = Object.keys(recorded.env ?? {}).some((name) => name.startsWith("TF_CLI_ARGS"));
-  const isMalformed = ([name, value]: [string, string]) => name === "var" && !value.includes("=");
-  return hasDefaults || flagsOf(recorded).some(isMalformed) ? "the parser of command lines" : undefined;
+  const isForParser = ([name, value]: [string, string]) =>
+    PARSER_ONLY.includes(name) || (name === "var" && !value.includes("="));
+  return hasDefaults || flagsOf(recorded).some(isForParser) ? "the parser of command lines" : undefined;
 }
 
 function flagsOf({ args = [] }: Case): [string, string][] {
   const flags: [string, string][] = [];
   for (const waiting = [...args]; waiting.length > 0; ) {
     const [, name = "", value] = /^--?([^=]+)(?:=(.*))?$/s.exec(waiting.shift() ?? "") ?? [];
-    const isSwitch = SWITCHES.includes(name);
-    if (IGNORED.includes(name) || (isSwitch && value === "false")) continue;
-    flags.push([name, isSwitch ? "" : (value ?? waiting.shift() ?? "")]);
+    flags.push([name, value ?? (SWITCHES.includes(name) ? "true" : (waiting.shift() ?? ""))]);
   }
   return flags;
 }
@@ -77,6 +77,7 @@ function faultOf(recorded: Case): string | undefined {
     .replace(/\s+/g, " ");
   const passes =
     (recorded.error ? output === undefined : output !== undefined && output === recorded.output) &&
+    (!recorded.code || recorded.code === problems.find(({ severity }) => severity === "error")?.code) &&
     (recorded.mentions ?? []).every((text) => said.includes(text)) &&
     !recorded.hides?.some((text) => `${output}${said}`.includes(text));
   return passes

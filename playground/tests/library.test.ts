@@ -5,6 +5,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
 import { Language } from "../page/engine/language.ts";
 import { Refusal } from "../page/engine/library.ts";
+import { fromBase85, toBase85 } from "../page/packing.ts";
 import { fromPayload, toFragment } from "../page/work/link.ts";
 import { SecretFinder } from "../page/work/secrets.ts";
 import { newWork, readWork } from "../page/work/work.ts";
@@ -18,6 +19,16 @@ const open = (texts: Record<string, string>, root = "") =>
 
 test("the page is at most 3 MB", () => {
   assert.ok(statSync(PAGE).size <= 3_000_000, `${statSync(PAGE).size} bytes`);
+});
+
+test("what the page packs comes back whole, at any length", () => {
+  for (let length = 0; length < 260; length++) {
+    for (const byte of [(at: number) => at * 151, () => 255]) {
+      const bytes = Uint8Array.from({ length }, (_, at) => byte(at));
+      assert.doesNotMatch(toBase85(bytes), /</);
+      assert.deepEqual(fromBase85(toBase85(bytes)), bytes);
+    }
+  }
 });
 
 test("places count UTF-16 units, from the top folder", () => {

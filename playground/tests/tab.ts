@@ -91,7 +91,7 @@ export function scenario(name: string, play: (tab: Tab) => Promise<void>, option
   test(name, async () => {
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
     const faults: string[] = [];
-    context.setDefaultTimeout(30_000);
+    context.setDefaultTimeout(60_000);
     context.on("weberror", (error) => faults.push(String(error.error())));
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     context.on(

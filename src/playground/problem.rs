@@ -12,6 +12,7 @@ use crate::host::{cleaned, with_slashes};
 #[derive(Serialize)]
 pub struct Problem {
     severity: &'static str,
+    code: &'static str,
     summary: String,
     details: Vec<String>,
     report: String,
@@ -34,6 +35,7 @@ pub fn problems(diagnostics: &[Diagnostic], root: &Path) -> Vec<Problem> {
     };
     let problem = |diagnostic: &Diagnostic| Problem {
         severity: if diagnostic.is_warning() { "warning" } else { "error" },
+        code: diagnostic.code(),
         summary: diagnostic.summary().to_owned(),
         details: diagnostic.details().map(str::to_owned).collect(),
         report: diagnostic.to_string(),

@@ -69,7 +69,8 @@ fn with_flag(options: Options, (flag, value): (String, String)) -> Result<Option
         "plan-file" => options.plan_file(value),
         "module" if let Some((source, folder)) = value.rsplit_once('=') => options.module(source, folder),
         "schema" => options.schema(value),
-        "plan" => options.plan(true),
+        "plan" => options.plan(value != "false"),
+        "tofu" => options.tofu(value != "false"),
         _ => return Err(format!("the playground cannot use this -{flag}")),
     })
 }

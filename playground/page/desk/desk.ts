@@ -86,7 +86,7 @@ export class Desk {
   #situation(): Situation {
     const { files, root } = this.folder;
     const flags = files.flatMap(({ path, use }): [string, string][] => (use ? [[use, relativeTo(root, path)]] : []));
-    for (const name of ["plan", "tofu"] as const) if (this.#settings[name]) flags.push([name, ""]);
+    for (const name of ["plan", "tofu"] as const) flags.push([name, String(this.#settings[name])]);
     return { setup: { files, root, flags }, entries: this.log.settled() };
   }
 }

@@ -19,7 +19,7 @@ export class Language {
   /** The folder that the functions' examples run in. */
   sampleSetup(isTofu: boolean): Setup {
     const files = this.catalogue.samples.map(([path, text]) => ({ path, text }));
-    return { files, root: "", flags: isTofu ? [["tofu", ""]] : [], home: "/home/you" };
+    return { files, root: "", flags: [["tofu", String(isTofu)]], home: "/home/you" };
   }
 
   colour(text: string, isAnswer = false): Stretch[] {

@@ -8,7 +8,7 @@ export interface Setup {
   files: Content[];
   /** The folder of the root module. */
   root: string;
-  /** The program's flags, without their dash, and each with its value or "". */
+  /** The program's flags, without their dash, and each with its value: for a switch, "true" or "false". */
   flags: [string, string][];
   environment?: [string, string][];
   /** What `~` stands for. Without it, a path that starts so is an error. */
@@ -24,6 +24,8 @@ export interface Place {
 
 export interface Problem {
   severity: "error" | "warning";
+  /** As docs/errors.md lists it. */
+  code: string;
   summary: string;
   /** Its notes and its hint. */
   details: string[];

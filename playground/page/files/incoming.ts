@@ -6,7 +6,7 @@ import { byId, messageOf, plural } from "../dom.ts";
 import { dismiss, notify } from "../notices.ts";
 import type { Opener } from "../work/opener.ts";
 import { comparePaths, folderOf, isConfiguration, pathFault } from "../work/paths.ts";
-import { MOST_BYTES, MOST_FILES, newWork, type WorkFile } from "../work/work.ts";
+import { MOST_BYTES, MOST_FILES, newWork, type Work, type WorkFile } from "../work/work.ts";
 import { droppedFiles, type Incoming, isWanted } from "./dropped.ts";
 
 export function acceptFiles(desk: Desk, opener: Opener): void {
@@ -83,13 +83,16 @@ async function read(incoming: Incoming[], present: WorkFile[]): Promise<{ files:
   return { files, skipped };
 }
 
-/** The first folder with a configuration, and the file in it to show. */
-function startOf(files: WorkFile[]): { root: string; open: string } {
+/** The first folder with a configuration, the file in it to show, and whether it is OpenTofu's. */
+function startOf(files: WorkFile[]): Pick<Work, "root" | "open" | "tofu"> {
   const paths = files.map(({ path }) => path).sort(comparePaths);
   const first = paths.find(isConfiguration);
   const root = folderOf(first ?? "");
   const main = root ? `${root}/main.tf` : "main.tf";
-  return { root, open: paths.includes(main) ? main : (first ?? paths[0] ?? "") };
+  const isTofu = ({ path, text }: WorkFile): boolean =>
+    /\.tofu(\.json)?$/.test(path) || (path.endsWith(".terraform.lock.hcl") && text.includes("tofu init"));
+  const tofu = files.some((file) => folderOf(file.path) === root && isTofu(file));
+  return { root, open: paths.includes(main) ? main : (first ?? paths[0] ?? ""), tofu };
 }
 
 function listed(names: string[]): string {
