@@ -62,7 +62,11 @@ async function start(): Promise<void> {
   byId("share").onclick = (): void => showShare(desk.work(), finder.find(desk.work()));
   byId("help").onclick = (): void => showHelp(language.catalogue.version);
   // On a touch screen, the focus would bring up a keyboard that nobody asked for.
-  if (matchMedia("(pointer: fine)").matches) desk.opened.listen(() => console.focus());
+  if (matchMedia("(pointer: fine)").matches) {
+    desk.opened.listen(() => console.focus());
+    // Enter then plays the next step, rather than pressing this button again.
+    byId("present").addEventListener("click", () => console.focus());
+  }
   await opener.followAddress();
 }
 

@@ -50,8 +50,28 @@ scenario("a teacher saves a session as a transcript, and presents it", async (ta
   const before = await height();
   await tab.click("Present in large type");
   assert.ok((await height()) > 1.4 * before);
+  await tab.page.keyboard.press("Enter");
+  await tab.sees("#position", "1 of 2");
   await tab.click("Run all");
   await tab.sees("#log .tree", "3");
+});
+
+scenario("a transcript among the files plays over them, and a long step is shown from its start", async (tab) => {
+  const files = { "main.tf": "locals { n = 20 }", "talk.txt": "# Talk\n> range(local.n)\n> 1\n" };
+  await tab.open(files, { open: "talk.txt" });
+  await tab.page.setViewportSize({ width: 1440, height: 600 });
+  await tab.click("Play step by step");
+  await tab.sees("#position", "0 of 2");
+  await tab.page.keyboard.press("PageDown");
+  await tab.sees("#log .tree", "19");
+  const top = async (selector: string) => (await tab.page.locator(selector).first().boundingBox())?.y ?? 0;
+  const start = await top("#log .entry");
+  assert.ok(start >= (await top("#scroller")));
+  await tab.page.keyboard.press("PageDown");
+  assert.ok((await top("#log .entry")) < start);
+  await tab.sees("#position", "1 of 2");
+  await tab.page.keyboard.press("PageDown");
+  await tab.sees("#position", "2 of 2");
 });
 
 scenario("the function reference is searched, and its examples run", async (tab) => {

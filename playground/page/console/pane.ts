@@ -129,7 +129,7 @@ export class ConsolePane {
   #scroll(): void {
     const last = this.#desk.log.lines.findLast(({ text }) => !isNarration(text));
     const top = (last && this.#views.get(last)?.node.offsetTop) ?? 0;
-    byId("scroller").scrollTop = this.#desk.log.upcoming.length ? byId("scroller").scrollHeight : top - 8;
+    byId("scroller").scrollTop = top - 8;
     if (!this.#desk.log.lines.some(isWaiting)) this.#follows = false;
   }
 

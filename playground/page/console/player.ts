@@ -6,6 +6,9 @@ import type { Opener } from "../work/opener.ts";
 import type { Shipped } from "../work/shipped.ts";
 import { isNarration } from "../work/work.ts";
 
+/** How near the end of the console counts as its end, in pixels. */
+const SLACK = 32;
+
 export function offerSteps(desk: Desk, opener: Opener, lessons: Shipped[]): void {
   const { log } = desk;
   let isPlaying = false;
@@ -31,13 +34,16 @@ export function offerSteps(desk: Desk, opener: Opener, lessons: Shipped[]): void
   byId("back").onclick = (): void => log.stepBack();
   byId("finish").onclick = (): void => log.step(Number.POSITIVE_INFINITY);
   byId("rewind").onclick = (): void => log.stepBack(Number.POSITIVE_INFINITY);
-  // A presenter's remote control sends these keys.
+  // A presenter's remote control sends these keys. Page Down first shows the rest of a long step.
   const page = (event: KeyboardEvent): void => {
     const isElsewhere = (event.target as Element).closest("#editor, dialog");
     if (!isPlaying || isElsewhere || !["PageDown", "PageUp"].includes(event.key)) return;
     event.preventDefault();
-    if (event.key === "PageDown") log.step();
-    else log.stepBack();
+    const scroller = byId("scroller");
+    const isAtEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < SLACK;
+    if (event.key === "PageUp") log.stepBack();
+    else if (isAtEnd) log.step();
+    else scroller.scrollBy(0, 0.85 * scroller.clientHeight);
   };
   addEventListener("keydown", page, { capture: true });
 }
