@@ -4,7 +4,7 @@ use serde_json::value::RawValue;
 
 use crate::diagnostic::Range;
 use crate::value::convert::convert;
-use crate::value::{Attribute, Presence, Type, Value};
+use crate::value::{Attribute, Presence, Text, Type, Value};
 
 /// Where a piece of JSON that borrows from `text` lies in it.
 pub fn range_of(raw: &RawValue, text: &str) -> Range {
@@ -49,53 +49,59 @@ pub enum Dynamic {
 }
 
 /// Gives a decoded JSON value its declared type. The error is the path to the part that does not fit.
-pub fn with_type(raw: &Value, ty: &Type, dynamic: Dynamic) -> Result<Value, String> {
-    let each = |types: &mut dyn Iterator<Item = &Type>| {
-        let mut typed = Vec::with_capacity(raw.children().size_hint().0);
-        raw.children()
-            .zip(types)
-            .try_for_each(|(child, ty)| with_type(child, ty, dynamic).map(|child| typed.push(child)))?;
-        Ok::<_, String>(typed)
+pub fn with_type(raw: Value, ty: &Type, dynamic: Dynamic) -> Result<Value, String> {
+    let each = |items: Vec<Value>, ty: &Type| -> Result<Vec<Value>, String> {
+        items.into_iter().map(|item| with_type(item, ty, dynamic)).collect()
     };
-    let elements = |element: &Type| {
-        let items = each(&mut std::iter::repeat(element))?;
-        let is_settled = items.is_empty() || !element.has_any();
-        Ok::<_, String>((if is_settled { element.clone() } else { Value::common_type(&items).ok_or("")? }, items))
+    let element_type = |declared: &Type, items: &[Value]| match items.is_empty() || !declared.has_any() {
+        true => Ok(declared.clone()),
+        false => Value::common_type(items).ok_or(""),
     };
-    match (raw, ty) {
-        (Value::Null(_), _) => Ok(Value::Null(ty.clone())),
-        (Value::String(_), Type::String) => Ok(raw.clone()),
-        (Value::Unknown(_), _) => Ok(Value::unknown(ty.clone())),
-        (Value::Marked(marked), _) => Ok(with_type(&marked.value, ty, dynamic)?.with_marks(&marked.marks)),
+    Ok(match (raw, ty) {
+        (Value::Null(_), _) => Value::Null(ty.clone()),
+        (text @ Value::String(_), Type::String) => text,
+        (Value::Unknown(_), _) => Value::unknown(ty.clone()),
+        (Value::Marked(marked), _) => with_type(marked.value.clone(), ty, dynamic)?.with_marks(&marked.marks),
         // The elements of a collection have lost the type that they had in common.
-        _ if dynamic == Dynamic::Bare && (ty.is_any() || ty.element().is_some_and(Type::has_any)) => Ok(raw.clone()),
-        (_, Type::Any) => match (raw.get("value"), raw.get("type").map(type_from_json)) {
-            (Some(value), Some(Ok(ty))) => with_type(value, &ty, dynamic),
-            _ => Err(String::new()),
-        },
-        (Value::Tuple(_), Type::List(element)) => elements(element).map(|(ty, items)| Value::list(ty, items)),
-        (Value::Tuple(_), Type::Set(element)) => elements(element).map(|(ty, items)| Value::set(ty, items)),
+        (raw, _) if dynamic == Dynamic::Bare && (ty.is_any() || ty.element().is_some_and(Type::has_any)) => raw,
+        (Value::Object(tagged), Type::Any) => {
+            let ty = type_from_json(tagged.lookup("type").ok_or("")?).map_err(|_| "")?;
+            with_type(take(&mut tagged.into_vec(), "value").ok_or("")?, &ty, dynamic)?
+        }
+        (Value::Tuple(items), Type::List(element) | Type::Set(element)) => {
+            let items = each(items.into_vec(), element)?;
+            let element = element_type(element, &items)?;
+            if matches!(ty, Type::List(_)) { Value::list(element, items) } else { Value::set(element, items) }
+        }
         (Value::Tuple(items), Type::Tuple(types)) if items.len() == types.len() => {
-            each(&mut types.iter()).map(Value::tuple)
+            let typed = items.into_vec().into_iter().zip(types.iter()).map(|(item, ty)| with_type(item, ty, dynamic));
+            Value::tuple(typed.collect::<Result<Vec<_>, _>>()?)
         }
         (Value::Object(entries), Type::Map(element))
-            if **element == Type::String
-                && let Some(map) = entries.as_string_map() =>
+            if **element == Type::String && entries.iter().all(|entry| entry.1.as_str().is_some()) =>
         {
-            Ok(map)
+            entries.into_string_map()
         }
         (Value::Object(entries), Type::Map(element)) => {
-            elements(element).map(|(ty, items)| Value::map(ty, entries.iter().map(|(key, _)| key.clone()).zip(items)))
+            let (keys, items): (Vec<_>, _) = entries.into_vec().into_iter().unzip();
+            let items = each(items, element)?;
+            Value::map(element_type(element, &items)?, keys.into_iter().zip(items))
         }
-        (Value::Object(_), Type::Object(attributes)) => {
-            let typed = attributes.iter().map(|Attribute { name, ty, .. }| {
-                let value = with_type(raw.get(name).unwrap_or(&Value::NULL), ty, dynamic)
-                    .map_err(|path| format!(".{name}{path}"))?;
-                Ok((name.clone(), value))
-            });
-            typed.collect::<Result<Vec<_>, String>>().map(Value::object)
+        (Value::Object(entries), Type::Object(attributes)) => {
+            let (mut entries, mut typed) = (entries.into_vec(), Vec::with_capacity(attributes.len()));
+            for Attribute { name, ty, .. } in attributes.iter() {
+                let value = with_type(take(&mut entries, name).unwrap_or(Value::NULL), ty, dynamic);
+                typed.push((name.clone(), value.map_err(|path| format!(".{name}{path}"))?));
+            }
+            Value::object(typed)
         }
-        _ if ty.is_primitive() => convert(raw, ty).map_err(|_| String::new()),
-        _ => Err(String::new()),
-    }
+        (raw, _) if ty.is_primitive() => convert(&raw, ty).map_err(|_| "")?,
+        _ => return Err(String::new()),
+    })
+}
+
+/// Moves a value out of entries that are sorted by key.
+fn take(entries: &mut [(Text, Value)], key: &str) -> Option<Value> {
+    let at = entries.binary_search_by(|entry| entry.0.as_str().cmp(key)).ok()?;
+    Some(std::mem::replace(&mut entries[at].1, Value::NULL))
 }

@@ -38,6 +38,13 @@ impl<T> Collection<T> {
     }
 }
 
+impl<T: Clone> Collection<T> {
+    /// Copies nothing if this is the only holder.
+    pub fn into_vec(self: Rc<Self>) -> Vec<T> {
+        Rc::try_unwrap(self).map_or_else(|shared| shared.to_vec(), |own| own.items.into_vec())
+    }
+}
+
 impl Sequence {
     fn new(items: Vec<Value>, ty: OnceCell<Type>) -> Rc<Self> {
         let mut tally = Tally::default();
@@ -67,7 +74,15 @@ fn sort_by_key(entries: &mut [(Text, Value)]) -> bool {
     }
     // Insertion meets each repeated key on its way, so that a small object takes one pass.
     let mut are_distinct = true;
+    let mut latest = 0;
     for mut at in 1..entries.len() {
+        // Numbered keys come in runs, so a key often belongs just after the one before it.
+        let order_to = |earlier: usize| key_order(&entries[earlier].0, &entries[at].0);
+        if latest + 3 < at && order_to(latest).is_lt() && order_to(latest + 1).is_gt() {
+            latest += 1;
+            entries[latest..=at].rotate_right(1);
+            continue;
+        }
         while at > 0 {
             let order = key_order(&entries[at - 1].0, &entries[at].0);
             if order.is_le() {
@@ -77,6 +92,7 @@ fn sort_by_key(entries: &mut [(Text, Value)]) -> bool {
             entries.swap(at - 1, at);
             at -= 1;
         }
+        latest = at;
     }
     are_distinct
 }
@@ -97,10 +113,9 @@ impl Mapping {
         Self::tallied(entries, &tally, ty)
     }
 
-    /// The same entries as a `map(string)`, if each is a plain string.
-    pub fn as_string_map(&self) -> Option<Value> {
-        let as_map = || Value::Map(Self::sorted(self.to_vec(), Type::map(Type::String).into()));
-        self.iter().all(|entry| entry.1.as_str().is_some()).then(as_map)
+    /// The same entries as a `map(string)`. Each must be a plain string.
+    pub fn into_string_map(self: Rc<Self>) -> Value {
+        Value::Map(Self::sorted(self.into_vec(), Type::map(Type::String).into()))
     }
 
     #[inline]

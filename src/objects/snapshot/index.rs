@@ -68,7 +68,7 @@ impl Output {
     pub fn value(&self, text: &str) -> Result<Value, Fault> {
         let raw = record::with_unknowns(&record::decode(text, self.value)?, &record::decode(text, self.unknown)?);
         let value = match type_from_json(&record::decode(text, self.ty)?) {
-            Ok(ty) => with_type(&raw, &ty, Dynamic::Bare).map_err(Fault::Misfit)?,
+            Ok(ty) => with_type(raw, &ty, Dynamic::Bare).map_err(Fault::Misfit)?,
             Err(_) => raw,
         };
         Ok(value.with_marks(&Marks { sensitive: self.is_sensitive, ..Marks::default() }))

@@ -67,7 +67,7 @@ impl Record {
             Attributes::At(start) => decode(text, Some(start))?,
         };
         let typed = |raw: Value, dynamic| match ty {
-            Some(ty) => with_type(&raw, ty, dynamic).map_err(Fault::Misfit),
+            Some(ty) => with_type(raw, ty, dynamic).map_err(Fault::Misfit),
             None => Ok(raw),
         };
         match self.form {
