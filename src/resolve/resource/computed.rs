@@ -4,7 +4,7 @@ use super::Resource;
 use super::ignored::{ignoring_changes, ignoring_changes_as_written};
 use super::matching::{Surplus, continued, resembles};
 use crate::config::{Category, Key};
-use crate::objects::{Objects, Schema, Spot};
+use crate::objects::{Field, Objects, Schema, Spot};
 use crate::value::{Reason, Trait, Value, Visit};
 
 const BUILT_IN_RESOURCE: &str = "terraform_data";
@@ -69,9 +69,14 @@ fn by_schema(resource: &Resource, key: &Key, configured: &Value, prior: Option<&
 
 fn unknown_where_filled(configured: &Value, schema: &Schema) -> Value {
     let is_of_older_sdk = schema.is_of_older_sdk();
+    // That SDK cannot tell an empty collection from none.
+    let is_unset = |field: &Field, value: &Value| {
+        let is_empty = || value.is_known() && field.ty.element().is_some() && value.bare().children().next().is_none();
+        field.is_left_out(value) || is_of_older_sdk && is_empty()
+    };
     configured.rewrite(|path, value| match schema.locate(&path.0) {
-        Spot::Field(field) if field.is_left_out(value) && field.may_be_filled(is_of_older_sdk) => {
-            Visit::Replace(Value::unknown(field.ty.without_optional()))
+        Spot::Field(field) if is_unset(field, value) && field.may_be_filled(is_of_older_sdk) => {
+            Visit::Replace(Value::unknown(field.ty.without_optional()).with_marks(&value.marks()))
         }
         Spot::Field(field) if field.objects().is_some() => Visit::Enter,
         Spot::Object(_) => Visit::Enter,

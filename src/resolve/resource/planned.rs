@@ -54,27 +54,31 @@ pub fn instance(resource: &Resource, each: &Each) -> Result<Planned, Errors> {
     let frame = resource.frame.for_instance(each);
     enforce_lifecycle(resource, &frame, "precondition")?;
     let configured = resource.configured(each)?;
-    let prior = if each.is_stand_in { None } else { prior::find(resource, &frame)? };
-    let Planned { object, has_changes } = match already_known(resource, each, &configured)? {
-        Some(object) => Planned { object, has_changes: true },
-        None => computed::object(resource, &each.key, &configured, prior.as_ref()),
-    };
-    let object = resource.complete(each, object, Some(&configured))?;
+    let plan = frame.evaluation.objects().saved_plan().filter(|_| !each.is_stand_in);
+    let (object, has_changes) =
+        match plan.map_or(Ok(None), |plan| saved::object(resource, plan, each, Some(&configured)))? {
+            // Without its arguments, no source reads it again.
+            Some(saved) => (resource.complete(each, saved, None)?, true),
+            None => {
+                let Planned { object, has_changes } = foreseen(resource, &frame, &configured)?;
+                (resource.complete(each, object, Some(&configured))?, has_changes)
+            }
+        };
     let own = [(Text::from("self"), object.clone())];
     enforce_lifecycle(resource, &Frame { extras: &own, ..frame.clone() }, "postcondition")?;
     Ok(Planned { object, has_changes })
 }
 
-/// What a saved plan has for the instance, or the state for a data source.
-fn already_known(resource: &Resource, each: &Each, configured: &Value) -> Result<Option<Value>, Errors> {
-    if each.is_stand_in {
-        return Ok(None);
+/// What the configuration and the state say of the frame's instance.
+fn foreseen(resource: &Resource, frame: &Frame, configured: &Value) -> Result<Planned, Errors> {
+    let key = &frame.each.key;
+    if frame.each.is_stand_in {
+        return Ok(computed::object(resource, key, configured, None));
     }
-    let plan = resource.frame.evaluation.objects().saved_plan();
-    match plan.map_or(Ok(None), |plan| saved::object(resource, plan, each, Some(configured)))? {
-        None => data::as_last_read(resource, &each.key, configured),
-        saved => Ok(saved),
-    }
+    Ok(match data::as_last_read(resource, key, configured)? {
+        Some(object) => Planned { object, has_changes: false },
+        None => computed::object(resource, key, configured, prior::find(resource, frame)?.as_ref()),
+    })
 }
 
 fn enforce_lifecycle(resource: &Resource, frame: &Frame, kind: &str) -> Result<(), Errors> {
