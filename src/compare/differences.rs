@@ -50,7 +50,7 @@ impl Place {
 }
 
 pub fn differences(identities: &mut Identities, path: String, values: [&Value; 2], rigour: Rigour) -> Vec<Difference> {
-    let mut finder = Finder { identities, found: Vec::new(), entered: HashSet::default(), repeats: 0 };
+    let mut finder = Finder { identities, found: Vec::new(), reported: HashSet::default(), repeats: 0 };
     finder.compare(&Place { path, within: None }, values, rigour);
     finder.found
 }
@@ -58,8 +58,8 @@ pub fn differences(identities: &mut Identities, path: String, values: [&Value; 2
 struct Finder<'a> {
     identities: &'a mut Identities,
     found: Vec<Difference>,
-    /// The pairs met within the current unknown. Terms share parts, of which each is reported once.
-    entered: HashSet<[Identity; 2]>,
+    /// The pairs reported within the current unknown. Terms share parts, of which each is reported once.
+    reported: HashSet<[Identity; 2]>,
     repeats: usize,
 }
 
@@ -70,7 +70,7 @@ impl Finder<'_> {
         if is_same && (!has_marks || place.within.is_some() || (old.is_marked() && new.is_marked())) {
             return;
         }
-        if place.within.is_some() && !self.entered.insert(pair) {
+        if place.within.is_some() && self.reported.contains(&pair) {
             self.repeats += 1;
             return;
         }
@@ -87,6 +87,10 @@ impl Finder<'_> {
             marks.merge(&new.deep_marks());
             let [old, new] = [old, new].map(|value| Some(value.clone().with_marks(&marks)));
             self.found.push(Difference { place: place.clone(), old, new, nature });
+        }
+        // Not before its parts are compared, as one of them may have the identity of the whole.
+        if place.within.is_some() {
+            self.reported.insert(pair);
         }
     }
 
@@ -168,7 +172,10 @@ impl Finder<'_> {
         {
             return;
         }
-        let [is_long, is_very_long] = [60, 160].map(|length| texts[0].len() > length);
+        // The second is what fills a line of its own.
+        let [is_long, is_very_long] = [60, 74].map(|length| texts[0].len() > length);
+        // A text of several lines is better compared by line.
+        let is_one_line = || old.operands.iter().all(|part| part.as_str().is_none_or(|text| !text.contains('\n')));
         let name = match &old.operation {
             // A template's text is an operand that is not written.
             Operation::Call { name, .. } if is_long || (texts[0] == texts[1] && name == "templatefile") => {
@@ -177,6 +184,7 @@ impl Finder<'_> {
             Operation::Conditional if is_long => "… ? … : …".to_owned(),
             Operation::Loop { .. } if is_long => "[for …]".to_owned(),
             Operation::Object if is_long => "{…}".to_owned(),
+            Operation::Template if is_very_long && is_one_line() => "\"…\"".to_owned(),
             Operation::Operator(symbol) if is_very_long => format!("… {symbol} …"),
             Operation::Index | Operation::Splat if is_very_long => "…[…]".to_owned(),
             _ if let Some((a, b)) = beneath(old).zip(beneath(new)) => {
@@ -185,7 +193,7 @@ impl Finder<'_> {
             _ => return,
         };
         if place.within.is_none() {
-            self.entered.clear();
+            self.reported.clear();
         }
         let place = Place { path: place.path.clone(), within: Some(name) };
         for (position, (a, b)) in old.operands.iter().zip(&new.operands).enumerate() {

@@ -76,8 +76,8 @@ fn text_setting(frame: &Frame, call: &Repeatable, name: &str) -> Result<Option<T
         Value::String(text) => Ok(Some(text)),
         Value::Null(_) if name == "version" => Ok(None),
         other => {
-            let found = if other.is_marked() { other.brief() } else { other.phrase() };
-            let summary = format!("`{name}` needs a string, but this is {found}");
+            let found = if other.is_marked() { other.marks().adjective().to_owned() } else { other.phrase() };
+            let summary = format!("`{name}` needs a plain string, but this is {found}");
             Err(Diagnostic::error(Code::ModuleSource, summary).at(formula.span()).into())
         }
     }

@@ -101,6 +101,13 @@ impl Value {
         self
     }
 
+    /// The same unknown, of whose making nothing may be shown.
+    pub fn with_secret_term(self) -> Value {
+        let Some(Term { operation, operands, .. }) = self.term().map(|term| &**term) else { return self };
+        let term = Rc::new(Term { operation: operation.clone(), operands: operands.clone(), is_secret: true });
+        self.with_term(term)
+    }
+
     /// This unknown's attribute or element, as a term.
     pub fn part(&self, key: Value) -> Value {
         // Of an object's type only the attribute that is read matters, so that another may be added freely.

@@ -166,7 +166,7 @@ impl Evaluator<'_> {
             AccessKind::Attribute(name) => Value::String(name.clone()),
             AccessKind::Index(key) => or_failure(self.evaluated(key, since)?.value),
         };
-        let whole = if self.is_secret { self.term(Operation::Index, vec![owner, key]) } else { owner.part(key) };
+        let whole = if self.is_secret { owner.part(key).with_secret_term() } else { owner.part(key) };
         self.note_made(&whole);
         Ok(result.defined_as(&whole))
     }
