@@ -112,7 +112,17 @@ impl Planner<'_> {
         if let Some(first) = children.instances.first() {
             dropped::warn(self.evaluation, first);
         }
-        children.instances.iter().for_each(|child| crate::limits::with_stack(|| self.instance(child)));
+        // The instances of one call report a shared mistake once, but each call reports its own.
+        let earlier = std::mem::take(&mut self.errors);
+        let mut of_call = Errors::default();
+        for child in &children.instances {
+            if !of_call.is_fatal() {
+                crate::limits::with_stack(|| self.instance(child));
+                of_call.add_new_places(std::mem::take(&mut self.errors));
+            }
+        }
+        self.errors = earlier;
+        self.errors.add(of_call);
         // No variable reads the arguments of a module that is not installed.
         for each in children.expansion.instances().iter().filter(|_| children.module.is_none()) {
             let frame = Frame::new(self.evaluation, parent).for_instance(each);
