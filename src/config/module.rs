@@ -31,6 +31,8 @@ pub struct Module {
     pub settings: Settings,
     /// Every block as written, for `check`.
     pub blocks: Rc<Vec<Block>>,
+    /// Where the `provider` blocks are among them.
+    providers: Vec<usize>,
     pub imports: Rc<ImportsByResource>,
     pub remarks: Remarks,
 }
@@ -63,8 +65,13 @@ impl Module {
         module.imports = Rc::new(imports_in(&primary));
         errors.keep(tofu::check_blocks(dialect, &primary, &overrides));
         primary.extend(overrides);
+        module.providers = (0..primary.len()).filter(|at| primary[*at].kind == "provider").collect();
         module.blocks = Rc::new(primary);
         errors.or(module)
+    }
+
+    pub fn provider_blocks(&self) -> impl Iterator<Item = &Block> {
+        self.providers.iter().map(|at| &self.blocks[*at])
     }
 
     /// Whether two readings agree in all that can change a declaration from outside its own text.

@@ -2,7 +2,6 @@
 
 mod code;
 mod errors;
-#[allow(dead_code)]
 mod json;
 mod render;
 mod source;
@@ -14,7 +13,6 @@ use std::sync::Arc;
 
 pub use code::Code;
 pub use errors::Errors;
-#[allow(unused_imports)]
 pub use json::JsonDiagnostic;
 pub use source::{Range, Source, Span};
 pub use warnings::Warnings;

@@ -34,7 +34,8 @@ impl Site for ResourceSite<'_> {
         let mut key = chosen_key(&self.frame, self.resource.block.meta.formula("provider"))?;
         loop {
             let module = instance.module();
-            let blocks: Vec<&Block> = module.blocks.iter().filter(|block| provider.is_configured_by(block)).collect();
+            let blocks: Vec<&Block> =
+                module.provider_blocks().filter(|block| provider.is_configured_by(block)).collect();
             // In a child module, a block with no settings only says that the caller passes one.
             let has_settings = |block: &&Block| {
                 !block.body.blocks.is_empty() || block.body.arguments.iter().any(|found| found.name != "alias")
