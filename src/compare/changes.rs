@@ -1,6 +1,7 @@
 //! What becomes of each instance, output and provider block.
 
-use super::differences::{Difference, Nature, Place, differences};
+use super::difference::{Difference, Nature, Place};
+use super::finder::differences;
 use super::identity::{Identities, Rigour};
 use super::pairs::pairs;
 use super::renames::{self, Rename};

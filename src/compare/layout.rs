@@ -4,7 +4,7 @@ use similar::{ChangeTag, TextDiff};
 use unicode_width::UnicodeWidthStr;
 
 use super::changes::{Change, Lone};
-use super::differences::{Difference, Nature, Place};
+use super::difference::{Difference, Nature, Place};
 use super::leaves::{push_index, push_key};
 use super::notation::{as_text, written, written_in_full};
 use super::renames::Rename;

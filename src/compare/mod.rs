@@ -2,13 +2,15 @@
 
 mod bodies;
 mod changes;
-mod differences;
+mod difference;
+mod finder;
 mod identity;
 mod layout;
 mod leaves;
 mod meta;
 mod notation;
 mod pairs;
+mod providers;
 mod records;
 mod renames;
 mod sides;

@@ -1,6 +1,7 @@
 //! A value as an expression, with each unknown written as the operations that make it.
 
 use super::leaves::push_key;
+use crate::syntax::{Expr, Formula};
 use crate::value::text::{is_identifier, quote_hcl};
 use crate::value::{Operation, Term, Value};
 
@@ -21,6 +22,12 @@ pub fn as_text(value: &Value) -> Option<String> {
     let Some(term) = value.term() else { return value.as_str().map(str::to_owned) };
     let part = |part: &Value| part.as_str().map_or_else(|| format!("${{{}}}", written(part)), str::to_owned);
     (term.operation == Operation::Template && !term.is_secret).then(|| term.operands.iter().map(part).collect())
+}
+
+/// A keyword or an address, which old configurations put in quotes.
+pub fn word(formula: &Formula, expr: &Expr) -> String {
+    let span = formula.source.span(expr.range);
+    expr.literal().and_then(Value::as_str).unwrap_or(span.text()).to_owned()
 }
 
 /// The operand that stands for a term which nobody wrote.

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::changes::{Change, Lone};
-use super::differences::{Difference, Nature};
+use super::difference::{Difference, Nature};
 use super::notation::{written, written_in_full};
 use super::renames::Rename;
 use super::sources::{MOST_SOURCES, Sources};

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::bodies::Reader;
 use super::meta;
+use super::providers::provider_blocks;
 use crate::config::moves::ModulesByCalls;
 use crate::config::{Address, Declaration, FullAddress, Repeatable, Repetition};
 use crate::diagnostic::{Diagnostic, Errors};
@@ -91,7 +92,7 @@ impl Surveyor<'_> {
                 self.add(&frame, address, failed, role, false);
             }
         }
-        for (address, key, value) in meta::providers(&frame, &mut self.reader()) {
+        for (address, key, value) in provider_blocks(&frame, &mut self.reader()) {
             let address = instance.path.at(&address, &key);
             self.survey.items.push(Item { address, value, role: Role::Provider, is_any_instance: false });
         }

@@ -1,4 +1,4 @@
-//! The smallest places in which two values differ.
+//! Finds the smallest places in which two values differ.
 
 use std::iter::successors;
 use std::rc::Rc;
@@ -6,48 +6,12 @@ use std::rc::Rc;
 use foldhash::HashSet;
 use similar::{Algorithm, capture_diff_slices};
 
+use super::difference::{Difference, Nature, Place};
 use super::identity::{Identities, Identity, Rigour, Side, operand_rigour, without_lost_conversion};
 use super::leaves::{push_index, push_key};
 use super::notation::{beneath, written};
 use crate::limits;
 use crate::value::{Operation, Term, Text, Value, json};
-
-pub struct Difference {
-    pub place: Place,
-    /// `None` on the side that has nothing here.
-    pub old: Option<Value>,
-    pub new: Option<Value>,
-    pub nature: Nature,
-}
-
-#[derive(Clone, Default)]
-pub struct Place {
-    pub path: String,
-    /// If the value at the path is unknown, the part of its making that differs: `merge(…).Name`.
-    pub within: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Nature {
-    Value,
-    /// Only the type differs.
-    Type,
-    /// Only the layout of a JSON text differs.
-    JsonLayout,
-    /// The value is the same, and only one side marks it.
-    NowSecret,
-    NoLongerSecret,
-    /// The two unknowns read alike, but are not sure to be the same.
-    Doubt,
-}
-
-impl Place {
-    fn then(&self, step: impl FnOnce(&mut String)) -> Self {
-        let mut place = self.clone();
-        step(place.within.as_mut().unwrap_or(&mut place.path));
-        place
-    }
-}
 
 pub fn differences(identities: &mut Identities, path: String, values: [&Value; 2], rigour: Rigour) -> Vec<Difference> {
     let mut finder = Finder { identities, found: Vec::new(), reported: HashSet::default(), repeats: 0 };
