@@ -31,7 +31,7 @@ pub struct Module {
     pub settings: Settings,
     /// Every block as written, for `check`.
     pub blocks: Rc<Vec<Block>>,
-    /// Where the `provider` blocks are among them.
+    /// Where the `provider` blocks are among them. [`Self::set_blocks`] keeps the two in step.
     providers: Vec<usize>,
     pub imports: Rc<ImportsByResource>,
     pub remarks: Remarks,
@@ -65,9 +65,13 @@ impl Module {
         module.imports = Rc::new(imports_in(&primary));
         errors.keep(tofu::check_blocks(dialect, &primary, &overrides));
         primary.extend(overrides);
-        module.providers = (0..primary.len()).filter(|at| primary[*at].kind == "provider").collect();
-        module.blocks = Rc::new(primary);
+        module.set_blocks(primary);
         errors.or(module)
+    }
+
+    pub fn set_blocks(&mut self, blocks: Vec<Block>) {
+        self.providers = (0..blocks.len()).filter(|at| blocks[*at].kind == "provider").collect();
+        self.blocks = Rc::new(blocks);
     }
 
     pub fn provider_blocks(&self) -> impl Iterator<Item = &Block> {

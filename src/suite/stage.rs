@@ -81,7 +81,7 @@ fn with_providers(module: &Module, providers: &[ProviderName], at: &Span) -> Mod
     };
     let kept = module.blocks.iter().filter(|block| !providers.iter().any(|name| name.is_configured_by(block)));
     let mut changed = module.clone();
-    changed.blocks = Rc::new(kept.cloned().chain(providers.iter().map(empty)).collect());
+    changed.set_blocks(kept.cloned().chain(providers.iter().map(empty)).collect());
     changed
 }
 
