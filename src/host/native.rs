@@ -49,10 +49,12 @@ impl Host for Native {
     }
 
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
-        fs::canonicalize(path)
+        // On Windows the standard library would put `\\?\` in front, and so into `abspath`.
+        dunce::canonicalize(path)
     }
 
     fn create(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        #[cfg_attr(not(unix), expect(unused_mut))]
         let mut builder = tempfile::Builder::new();
         // As for any new file, the umask decides.
         #[cfg(unix)]

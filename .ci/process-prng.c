@@ -1,0 +1,5 @@
+/* Rust's standard library needs ProcessPrng from bcryptprimitives.dll, which Debian 12's Wine lacks. */
+#include <windows.h>
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) { return RtlGenRandom(bytes, (ULONG)count); }
