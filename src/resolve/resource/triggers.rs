@@ -45,7 +45,7 @@ fn is_pulled(frame: &Frame, formula: &Formula, trigger: &Expr) -> Result<Verdict
     };
     let has_key = reference.steps.get(taken).is_some_and(|step| step.attribute().is_none());
     let (key, planned, path) = match (&block.repetition, &path[..]) {
-        (Repetition::Once, _) if !has_key => (&Key::Single, Some(whole), &path[..]),
+        (Repetition::Once, _) if !has_key => (&Key::Single, Some(whole).filter(|whole| !whole.is_null()), &path[..]),
         (_, []) if whole.bare().children().next().is_some() => return any_change(&watched, &whole),
         (Repetition::Count(_) | Repetition::ForEach(_), [key, inside @ ..]) if has_key => {
             (key, part(&whole, key), inside)
