@@ -12,9 +12,15 @@ pub fn override_body(base: &mut Body, later: &Body) -> Result<(), Diagnostic> {
             Diagnostic::error(Code::Override, "an override file cannot change `depends_on`").at(argument.name_span())
         );
     }
+    let repeats_twice = |body: &Body| body.argument("count").is_some() && body.argument("for_each").is_some();
+    let is_sound = !repeats_twice(base) && !repeats_twice(later);
     let mut replacements = later.arguments.clone();
     replacements.retain(|argument| argument.name != "depends_on");
     replace_arguments(base, replacements);
+    // Where they come from different files, `count` wins.
+    if is_sound && repeats_twice(base) {
+        base.arguments.retain(|argument| argument.name != "for_each");
+    }
     base.blocks.retain(|block| {
         block.kind == "lifecycle" || !later.blocks.iter().any(|new| new.generated_kind() == block.generated_kind())
     });

@@ -29,11 +29,7 @@ fn ignored_path(entry: &Expr) -> Option<Vec<Step>> {
     };
     let step = |step: &Access| match &step.kind {
         AccessKind::Attribute(name) => Some(Step::Attribute(name.clone())),
-        _ => match Key::of(step.literal_key()?)? {
-            Key::Index(index) => Some(Step::Index(index)),
-            Key::Name(name) => Some(Step::Key(name)),
-            Key::Single => None,
-        },
+        _ => step_to_key(step.literal_key()?),
     };
     [Some(Step::Attribute(reference.root.into()))].into_iter().chain(reference.steps.iter().map(step)).collect()
 }
@@ -45,7 +41,9 @@ fn keep_prior(configured: &Value, prior: &Value, ignored: &[Step]) -> Value {
         [way @ .., Step::Key(key)] => (way, Some(key)),
         _ => (ignored, None),
     };
-    let Some(earlier) = way.iter().try_fold(prior.clone(), |owner, step| exact_part(&owner, step)) else {
+    let enter =
+        |owner: Value, step: &Step| part(&owner, &Key::from(step)).filter(|_| !owner.is_known() || suits(&owner, step));
+    let Some(earlier) = way.iter().try_fold(prior.clone(), enter) else {
         return configured.clone();
     };
     configured.rewrite(|path, value| match key {
@@ -95,10 +93,22 @@ fn keep_prior_without_types(configured: &Value, prior: &Value, ignored: &[Step])
     })
 }
 
-fn exact_part(owner: &Value, step: &Step) -> Option<Value> {
-    let is_unsuited =
-        matches!((owner.bare(), step), (Value::Object(_), Step::Key(_)) | (Value::Map(_), Step::Attribute(_)));
-    part(owner, &Key::from(step)).filter(|_| !is_unsuited)
+pub fn step_to_key(key: &Value) -> Option<Step> {
+    match Key::of(key)? {
+        Key::Index(index) => Some(Step::Index(index)),
+        Key::Name(name) => Some(Step::Key(name)),
+        Key::Single => None,
+    }
+}
+
+/// In `lifecycle`, unlike in an expression, a dot enters only an object, and a name in brackets only a map.
+pub fn suits(owner: &Value, step: &Step) -> bool {
+    matches!(
+        (owner.ty(), step),
+        (Type::Object(_), Step::Attribute(_))
+            | (Type::Map(_), Step::Key(_))
+            | (Type::List(_) | Type::Tuple(_), Step::Index(_))
+    )
 }
 
 pub fn part(owner: &Value, key: &Key) -> Option<Value> {

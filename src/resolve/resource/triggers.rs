@@ -1,13 +1,13 @@
 //! `replace_triggered_by`.
 
 use super::Resource;
-use super::ignored::part;
+use super::ignored::{part, step_to_key, suits};
 use crate::config::{Address, Category, Declaration, Key, Repetition};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::resolve::frame::Frame;
 use crate::resolve::instance::Computed;
 use crate::syntax::{Access, AccessKind, Expr, Formula, Kind};
-use crate::value::Value;
+use crate::value::{Step, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -35,8 +35,8 @@ fn is_pulled(frame: &Frame, formula: &Formula, trigger: &Expr) -> Result<Verdict
     let Some(declaration @ Declaration::Resource(block)) = declaration else { return Ok(Verdict::No) };
     let watched = Resource::new(Frame::new(evaluation, frame.instance), block)?;
     let whole = evaluation.value(frame.instance, &address, declaration)?;
-    let steps = reference.steps[taken..].iter().map(|step| key_of(frame, formula, step));
-    let path = steps.collect::<Result<Option<Vec<Key>>, Errors>>()?;
+    let steps = reference.steps[taken..].iter().map(|step| step_of(frame, formula, step));
+    let path = steps.collect::<Result<Option<Vec<Step>>, Errors>>()?;
     let is_open = !whole.is_known() && !matches!(block.repetition, Repetition::Once);
     let Some(path) = path.filter(|_| !is_open) else { return Ok(Verdict::Perhaps) };
     let absent = |key: &Key| {
@@ -45,27 +45,27 @@ fn is_pulled(frame: &Frame, formula: &Formula, trigger: &Expr) -> Result<Verdict
     };
     let has_key = reference.steps.get(taken).is_some_and(|step| step.attribute().is_none());
     let (key, planned, path) = match (&block.repetition, &path[..]) {
-        (Repetition::Once, _) if !has_key => (&Key::Single, Some(whole).filter(|whole| !whole.is_null()), &path[..]),
+        (Repetition::Once, _) if !has_key => (Key::Single, Some(whole).filter(|whole| !whole.is_null()), &path[..]),
         (_, []) if whole.bare().children().next().is_some() => return any_change(&watched, &whole),
         (Repetition::Count(_) | Repetition::ForEach(_), [key, inside @ ..]) if has_key => {
-            (key, part(&whole, key), inside)
+            (Key::from(key), part(&whole, &Key::from(key)), inside)
         }
-        (_, [key, ..]) if has_key => (key, None, &path[..]),
-        _ => (&Key::Single, None, &path[..]),
+        (_, [key, ..]) if has_key => (Key::from(key), None, &path[..]),
+        _ => (Key::Single, None, &path[..]),
     };
     match planned {
-        Some(planned) => change(&watched, key, planned, path),
+        Some(planned) => change(&watched, &key, planned, path),
         // An instance that is destroyed triggers nothing.
-        None if evaluation.moved()?.has(&watched.address(key), !has_key && path.is_empty()) => Ok(Verdict::No),
-        None => Err(frame.located(absent(key)).into()),
+        None if evaluation.moved()?.has(&watched.address(&key), !has_key && path.is_empty()) => Ok(Verdict::No),
+        None => Err(frame.located(absent(&key)).into()),
     }
 }
 
 /// `None` if it is unknown.
-fn key_of(frame: &Frame, formula: &Formula, step: &Access) -> Result<Option<Key>, Errors> {
+fn step_of(frame: &Frame, formula: &Formula, step: &Access) -> Result<Option<Step>, Errors> {
     Ok(match &step.kind {
-        AccessKind::Attribute(name) => Some(Key::Name(name.clone())),
-        AccessKind::Index(key) => Key::of(frame.evaluate(&Formula::new(key.clone(), &formula.source))?.bare()),
+        AccessKind::Attribute(name) => Some(Step::Attribute(name.clone())),
+        AccessKind::Index(key) => step_to_key(frame.evaluate(&Formula::new(key.clone(), &formula.source))?.bare()),
         AccessKind::Splat(_) => None,
     })
 }
@@ -94,17 +94,21 @@ fn any_change(watched: &Resource, whole: &Value) -> Result<Verdict, Errors> {
 }
 
 /// Whether a plan changes the part of an instance at this path. Creating it is no change.
-fn change(watched: &Resource, key: &Key, planned: Value, path: &[Key]) -> Result<Verdict, Errors> {
+fn change(watched: &Resource, key: &Key, planned: Value, path: &[Step]) -> Result<Verdict, Errors> {
     let Some(existing) = super::existing::object(watched, key)? else { return Ok(Verdict::No) };
-    let follow = |object: Value| path.iter().try_fold(object, |owner, key| part(&owner, key));
+    let is_unseen = !existing.value.is_wholly_known();
+    let enter = |owner: Value, step: &Step| {
+        part(&owner, &Key::from(step)).filter(|_| watched.schema.is_none() || suits(&owner, step))
+    };
+    let follow = |object: Value| path.iter().try_fold(object, enter);
     let [before, after] = [watched.masked(key, existing.value), planned].map(follow);
-    let is_known = |part: &Option<Value>| part.as_ref().is_none_or(Value::is_wholly_known);
+    let is_known = after.as_ref().is_none_or(Value::is_wholly_known);
     Ok(match () {
         () if existing.is_tainted && path.is_empty() => Verdict::Yes,
-        () if !is_known(&before) => Verdict::Perhaps,
+        () if is_unseen => Verdict::Perhaps,
         () if before == after => Verdict::No,
         // With no schema, two types can hide one value.
-        () if watched.is_built_in() || (watched.schema.is_some() && is_known(&after)) => Verdict::Yes,
+        () if watched.is_built_in() || (watched.schema.is_some() && is_known) => Verdict::Yes,
         () => Verdict::Perhaps,
     })
 }

@@ -112,6 +112,9 @@ impl Run {
         if let Some(name) = listed::difference(question, &theirs) {
             return Some(format!("a listed difference: {name}"));
         }
+        if question.is_answered_all_the_same(&self.terraform, folder, &ours) {
+            return Some("a listed difference: an error in what the question does not need".to_owned());
+        }
         let again = |attempt: u32| question.ask_terraform(&self.terraform.for_attempt(attempt), folder);
         if (1..=RETRIES).any(|attempt| again(attempt).agrees_with(&ours)) {
             return Some("Terraform's answer varies from run to run, and tfsh gives one of them".to_owned());

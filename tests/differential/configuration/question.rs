@@ -56,6 +56,11 @@ impl Question {
         self.answer(Outcome { succeeded: outcome.succeeded && !outcome.errors.contains("Error: "), ..outcome })
     }
 
+    /// Whether Terraform's console, having printed its errors, goes on to give this answer.
+    pub fn is_answered_all_the_same(self, terraform: &Program, folder: &Folder, answer: &Answer) -> bool {
+        self == Self::StoredValues && self.answer(terraform.run(folder, &["console", "-no-color"])) == *answer
+    }
+
     pub fn ask_tfsh(self, tfsh: &Program, folder: &Folder) -> Answer {
         let arguments: &[&str] = match self {
             Self::IsValid => &["validate"],
