@@ -56,17 +56,21 @@ function setupOf(recorded: Case): Setup {
 /** As `tfsh console` does with piped input: only the last answer is printed, and nothing after an error or `exit`. */
 function run(recorded: Case): { output?: string; problems: Problem[] } {
   const { faults, unclaimed } = library.call("open", { setup: setupOf(recorded), entries: [] });
-  const problems = [...faults, ...unclaimed];
+  const problems = [...faults];
   if (problems.length > 0) return { problems };
   let output = "\n";
   for (const entry of library.call("split", { text: `${recorded.input ?? ""}\n` }).entries) {
     const { answers, warnings, errors, quits } = library.call("run", { text: entry.slice(0, -1) });
     problems.push(...warnings, ...errors);
     if (errors.length > 0) return { problems };
-    if (quits) return { output: "", problems };
+    if (quits) {
+      output = "";
+      break;
+    }
     if (answers.length > 0 || entry.trim() === "") output = `${answers.map(({ text }) => text).join("\n")}\n`;
   }
-  return { output, problems };
+  // A `-var` that nothing has declared fails at the end.
+  return unclaimed.length > 0 ? { problems: [...problems, ...unclaimed] } : { output, problems };
 }
 
 function faultOf(recorded: Case): string | undefined {
