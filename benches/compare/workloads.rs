@@ -19,7 +19,7 @@ pub const ALL: [Workload; 8] = [
     Workload { name: "json", goal: 40, write: json },
     Workload { name: "sets", goal: 200, write: sets },
     Workload { name: "locals", goal: 200, write: locals },
-    Workload { name: "state", goal: 20, write: state },
+    Workload { name: "state", goal: 40, write: state },
 ];
 
 impl Workload {
