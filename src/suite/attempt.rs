@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::assertions::Aftermath;
+use super::aftermath::Aftermath;
+use super::assertions;
 use super::options::{Expected, targeted};
 use super::providers::{Cast, Providers, State};
 use super::report::Verdict;
@@ -102,7 +103,7 @@ impl Attempt {
             return self.errors.add(Errors(std::mem::take(&mut self.missing)));
         }
         for assertion in &run.assertions {
-            match aftermath.assert(assertion) {
+            match assertions::check(assertion, walk, &aftermath) {
                 Ok(failure) => self.failures.extend(failure),
                 Err(faults) => self.add(faults),
             }
@@ -111,8 +112,9 @@ impl Attempt {
 
     fn add(&mut self, faults: impl Into<Errors>) {
         for fault in faults.into().0 {
-            // A limit of tfsh's says nothing of Terraform's verdict.
-            if fault.is(Code::Undecided) || fault.is_fatal() { &mut self.doubts } else { &mut self.errors }.add(fault);
+            // A limit of tfsh's, or a broken file of schemas, says nothing of Terraform's verdict.
+            let is_doubt = fault.is(Code::Undecided) || fault.is(Code::Schema) || fault.is_fatal();
+            if is_doubt { &mut self.doubts } else { &mut self.errors }.add(fault);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Terraform's test files: each run is an evaluation whose variables and objects the file supplies.
 
+mod aftermath;
 mod assertions;
 mod attempt;
 mod console;

@@ -12,7 +12,7 @@ use super::attempt::Attempt;
 use super::file::Run;
 use super::order::{Task, tasks};
 use super::report::{FileReport, RunReport, Verdict};
-use crate::diagnostic::Errors;
+use crate::diagnostic::{Code, Errors};
 
 /// Gives the time since 1970.
 pub type Clock<'a> = &'a dyn Fn() -> Duration;
@@ -50,6 +50,7 @@ pub fn run_before(series: &mut Series, end: usize, clock: Clock) -> FileReport {
                 let (started, (attempt, notes)) = (clock(), series.run(*position));
                 report.runs.push(reported(&file.runs[*position], &attempt, started, clock().saturating_sub(started)));
                 report.absorb(&notes);
+                report.is_broken |= attempt.doubts.0.iter().any(|doubt| doubt.is(Code::Schema));
                 attempt.verdict()
             }
             _ if is_skipped => Verdict::Skip,
