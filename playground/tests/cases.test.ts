@@ -31,7 +31,7 @@ function needsSystem(recorded: Case): string | undefined {
   if (recorded.links) return "symbolic links";
   const hasDefaults = Object.keys(recorded.env ?? {}).some((name) => name.startsWith("TF_CLI_ARGS"));
   const isForParser = ([name, value]: [string, string]) =>
-    PARSER_ONLY.includes(name) || (name === "var" && !value.includes("="));
+    PARSER_ONLY.includes(name) || (name === "var" && !/^[^=\s]+=/.test(value));
   return hasDefaults || flagsOf(recorded).some(isForParser) ? "the parser of command lines" : undefined;
 }
 
