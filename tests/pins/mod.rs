@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Case, files_in};
+use super::{Case, cases_in, files_in};
 
 /// The code of the first error, as `TFSH_ERROR_CODES` shows it.
 pub fn first_code(stderr: &str) -> Option<&str> {
@@ -11,6 +11,13 @@ pub fn first_code(stderr: &str) -> Option<&str> {
 
 fn lacks_pin(case: &Case) -> bool {
     case.error && case.code.is_none()
+}
+
+#[test]
+fn every_recorded_error_is_pinned() {
+    let unpinned: Vec<String> = cases_in("cases").into_iter().filter(lacks_pin).map(|case| case.id).collect();
+    let remedy = "cargo test --test cases pin_new -- --ignored --nocapture";
+    assert!(unpinned.is_empty(), "{unpinned:?} have no `code`; add it with `{remedy}`");
 }
 
 /// Adds to each line only its `code`, and prints the error, to be read against Terraform's own.
