@@ -6,6 +6,7 @@ use super::marking::MARKING_ARGUMENTS;
 use super::secrets::Secrets;
 use super::words::{blocks, labels, sets_telling_name, switches_on, words};
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
+use crate::value::text::is_identifier;
 
 /// `mistakes` are where a module's files stop parsing.
 pub(super) fn in_broken_module(mistakes: &[Span], secrets: &Secrets) {
@@ -55,7 +56,11 @@ pub(super) fn gives_a_secret_variable(text: &str, secrets: &Secrets) -> bool {
 }
 
 /// A file of values that ran as a script would be quoted in an error or, as JSON, be printed as an answer.
-pub fn refuse_values_as_script(name: &str) -> Result<(), Diagnostic> {
+pub fn refuse_values_as_script(name: &str, exists: bool) -> Result<(), Diagnostic> {
+    if let Some((variable, _)) = name.split_once('=').filter(|(variable, _)| !exists && is_identifier(variable)) {
+        let error = Diagnostic::error(Code::Usage, format!("there is no script whose name starts with `{variable}=`"));
+        return Err(error.hint(format!("to set a variable, write `-var {variable}=…`")));
+    }
     let stem = name.trim_end_matches(".json").trim_end_matches(".backup");
     let (content, flag) = match stem.rsplit_once('.') {
         Some((_, "tfvars")) => ("values for variables", "-var-file"),

@@ -139,7 +139,7 @@ fn check(console: &mut Console, _: &Span, _: &mut Reply) -> Outcome {
 
 fn load_script(console: &mut Console, argument: &Span, reply: &mut Reply) -> Outcome {
     let name = file_argument(argument);
-    crate::secrecy::refuse_values_as_script(name)?;
+    crate::secrecy::refuse_values_as_script(name, true)?;
     let text = crate::config::read_text(&*console.folder.files.host, &console.folder.files.base.join(name));
     let text = text.map_err(|error| crate::config::unreadable(name, &error).at(argument.clone()))?;
     reply.script = Some((argument.clone(), text));

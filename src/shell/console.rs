@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
+use std::path::Path;
 
 use super::batch::Batch;
 use super::flags::Flags;
@@ -40,7 +41,7 @@ fn run_entries(flags: &Flags, output: &mut Output, prints_last_only: bool) -> Ou
             None => {}
             Some("-") => batch.run_stream("<stdin>", io::stdin().lock()).map(drop)?,
             Some(name) => {
-                refuse_values_as_script(name)?;
+                refuse_values_as_script(name, Path::new(name).exists())?;
                 let file = File::open(name).map_err(|error| unreadable(name, &error))?;
                 batch.run_stream(name, file).map(drop)?;
             }

@@ -49,16 +49,17 @@ fn file_set(call: &Call, spell_out: fn(&str) -> Result<Vec<String>, Failure>) ->
 
 /// The paths that match, spelled as the pattern is: from the root, or else from `folder`.
 fn search(call: &Call, folder: &Path, pattern: &str) -> Outcome<Vec<PathBuf>> {
-    let mut parts: Vec<&str> = glob::split(pattern, '/').filter(|part| !part.is_empty()).collect();
+    // `/`, a drive's root on Windows, or nothing for a relative pattern.
+    let root = Path::new(pattern).ancestors().last().and_then(Path::to_str).unwrap_or_default();
+    let mut parts: Vec<&str> = glob::split(&pattern[root.len()..], '/').filter(|part| !part.is_empty()).collect();
     for at in 1..parts.len() {
         // The part after `**` always stands for exactly one name.
         if parts[at - 1..=at] == ["**", "**"] {
             parts[at] = "*";
         }
     }
-    let start = PathBuf::from(if pattern.starts_with('/') { "/" } else { "" });
     // Each holds a path, and how many parts of the pattern it has matched.
-    let (mut pending, mut seen, mut found) = (vec![(start, 0)], HashSet::default(), Vec::new());
+    let (mut pending, mut seen, mut found) = (vec![(PathBuf::from(root), 0)], HashSet::default(), Vec::new());
     while let Some((path, matched)) = pending.pop() {
         let Some(&part) = parts.get(matched) else {
             call.watch(&folder.join(path.parent().unwrap_or(&path)));

@@ -26,6 +26,9 @@ fn check_imports(evaluation: &Evaluation) -> Result<(), Errors> {
         let Some(Some(imported)) = errors.keep(imported(evaluation, resource)) else { continue };
         // An import is done with once the state has its instance.
         let mut targets = imported.instances.iter().filter(|(to, _)| !moved.sources.contains_key(to));
+        for (target, _) in targets.clone().filter(|(_, (id, _))| id.is_known()) {
+            errors.keep(check_kept(evaluation, target));
+        }
         if let Some((target, (_, span))) = targets.find(|(to, _)| matches!(planned(evaluation, to), Planned::Absent)) {
             let summary = format!("the configuration makes no {target}, so nothing can be imported to it");
             errors.add(Diagnostic::error(Code::Address, summary).at(span.clone()));
@@ -39,20 +42,36 @@ fn check_protected(evaluation: &Evaluation) -> Result<(), Errors> {
     for (address, source) in &moved.sources {
         let Some(block) = moved.block(address).filter(|block| is_protected(block)) else { continue };
         let Some(stored) = evaluation.objects().stored(source, None)? else { continue };
-        let lacks_id = |object: &Value| object.bare().get("id").is_some_and(|id| !id.is_known());
         let fate = match planned(evaluation, address) {
             Planned::Absent => "destroy",
-            Planned::Object(_) if stored.is_tainted => "replace",
-            // Only a provider knows which changes replace any other type.
-            Planned::Object(object) if address.address.resource_type == "terraform_data" && lacks_id(&object) => {
-                "replace"
-            }
+            Planned::Object(object) if stored.is_tainted || is_made_anew(address, &object) => "replace",
             _ => continue,
         };
-        let summary = format!("a plan would {fate} {address}, which has `prevent_destroy`");
-        errors.add(Diagnostic::error(Code::Condition, summary).at(block.span.clone()));
+        errors.add(refusal(fate, address, block));
     }
     errors.or(())
+}
+
+/// An object may be replaced by the very plan that imports it.
+fn check_kept(evaluation: &Evaluation, target: &FullAddress) -> Result<(), Errors> {
+    let Planned::Object(object) = planned(evaluation, target) else { return Ok(()) };
+    let Some(module) = evaluation.instance_at(&target.module)?.map(|home| home.module()) else { return Ok(()) };
+    match module.declarations.get(&target.address) {
+        Some(Declaration::Resource(block)) if is_protected(block) && is_made_anew(target, &object) => {
+            Err(refusal("replace", target, block).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Only a provider knows which changes replace any other type.
+fn is_made_anew(address: &FullAddress, planned: &Value) -> bool {
+    address.address.resource_type == "terraform_data" && planned.bare().get("id").is_some_and(|id| !id.is_known())
+}
+
+fn refusal(fate: &str, address: &FullAddress, block: &Repeatable) -> Diagnostic {
+    let summary = format!("a plan would {fate} {address}, which has `prevent_destroy`");
+    Diagnostic::error(Code::Condition, summary).at(block.span.clone())
 }
 
 fn is_protected(block: &Repeatable) -> bool {

@@ -26,9 +26,9 @@ pub fn check(frame: &Frame, tree: &Tree, errors: &mut Errors) {
             Destination::NotInstalled => None,
         };
         errors.keep(match resource {
-            Some(Some(resource)) if is_terraform => {
-                check_provider(import, &target, resource).and(check_key(to, &target, resource))
-            }
+            Some(Some(resource)) if is_terraform => check_provider(import, &target, resource)
+                .and(check_key(to, &target, resource))
+                .and_then(|()| check_computed_key(frame, import, to, resource)),
             // OpenTofu leaves the target to the plan.
             Some(Some(resource)) => check_provider(import, &target, resource),
             // In the root module, `terraform plan -generate-config-out` may yet write a single one.
@@ -86,6 +86,25 @@ fn check_key(to: &Formula, target: &FullAddress, resource: &Repeatable) -> Outco
         (Repetition::ForEach(_), _) => "`for_each`, so `to` needs a string as its key",
     };
     refuse(to.span(), format!("{address} has {wanted}"))
+}
+
+/// `each.key` of a list is a number, which no instance of a `for_each` has as its key.
+fn check_computed_key(frame: &Frame, import: &Block, to: &Formula, resource: &Repeatable) -> Outcome {
+    let last_step = to.expr.as_reference().and_then(|reference| reference.steps.last());
+    let (Some(AccessKind::Index(key)), Some(for_each), Repetition::ForEach(_)) =
+        (last_step.map(|step| &step.kind), import.body.formula("for_each"), &resource.repetition)
+    else {
+        return Ok(());
+    };
+    let (key, (collection, _)) = (Formula::new(key.clone(), &to.source), frame.evaluate(for_each)?.unmark_deep());
+    let is_number = |(position, item): (usize, &Value)| {
+        let each = Each { entry: Some((collection.key_at(position), item.clone())), ..Each::SINGLE };
+        frame.for_instance(&each).evaluate(&key).is_ok_and(|key| key.as_number().is_some())
+    };
+    if collection.is_wholly_known() && collection.children().enumerate().any(is_number) {
+        return refuse(key.span(), format!("{} has `for_each`, so `to` needs a string as its key", resource.address));
+    }
+    Ok(())
 }
 
 pub fn check_values(frame: &Frame, import: &Block, to: &Formula) -> Outcome {
