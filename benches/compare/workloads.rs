@@ -12,7 +12,7 @@ pub struct Workload {
 }
 
 pub const ALL: [Workload; 8] = [
-    Workload { name: "startup", goal: 25, write: |folder| folder.text("input", "true ? 1 : 0\n") },
+    Workload { name: "startup", goal: 20, write: |folder| folder.text("input", "true ? 1 : 0\n") },
     Workload { name: "lines", goal: 40, write: lines },
     Workload { name: "fractions", goal: 10, write: fractions },
     Workload { name: "pipeline", goal: 40, write: pipeline },

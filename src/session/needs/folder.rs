@@ -84,6 +84,10 @@ impl Survey<'_, '_> {
         let any = self.any_instance(frame, block, &expansion)?;
         for each in expansion.instances().iter().chain(&any) {
             self.note(frame.instance, &block.address, Part::Arguments, resource.configured(each))?;
+            // Blocks of an unknown number are one unknown, which does not say what made it.
+            for formula in block.content.blocks_of("dynamic").filter_map(|dynamic| dynamic.body.formula("for_each")) {
+                self.note(frame.instance, &block.address, Part::Arguments, frame.for_instance(each).evaluate(formula))?;
+            }
         }
         Ok(())
     }

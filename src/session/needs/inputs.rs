@@ -65,13 +65,14 @@ impl<'a> Inputs<'a> {
         if value.is_wholly_known() {
             return Found::default();
         }
-        let Some(term) = value.term() else { return limits::with_stack(|| self.of_all(value.children())) };
+        let inside = limits::with_stack(|| self.of_all(value.open_attributes().unwrap_or(value).children()));
+        let Some(term) = value.term() else { return inside };
         if let Some((_, found)) = self.by_term.get(&Rc::as_ptr(term)) {
-            return found.clone();
+            return united(inside, found.clone());
         }
         let found = limits::with_stack(|| self.of_term(term));
         self.by_term.insert(Rc::as_ptr(term), (term.clone(), found.clone()));
-        found
+        united(inside, found)
     }
 
     fn of_all<'v>(&mut self, values: impl Iterator<Item = &'v Value>) -> Found {
