@@ -80,7 +80,7 @@ pub fn with_type(raw: Value, ty: &Type, dynamic: Dynamic) -> Result<Value, Strin
         (Value::Object(entries), Type::Map(element))
             if **element == Type::String && entries.iter().all(|entry| entry.1.as_str().is_some()) =>
         {
-            entries.into_string_map()
+            entries.into_string_map(ty)
         }
         (Value::Object(entries), Type::Map(element)) => {
             let (keys, items): (Vec<_>, _) = entries.into_vec().into_iter().unzip();

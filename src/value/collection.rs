@@ -113,9 +113,13 @@ impl Mapping {
         Self::tallied(entries, &tally, ty)
     }
 
-    /// The same entries as a `map(string)`. Each must be a plain string.
-    pub fn into_string_map(self: Rc<Self>) -> Value {
-        Value::Map(Self::sorted(self.into_vec(), Type::map(Type::String).into()))
+    /// The same entries with `ty`, which is `map(string)`. Each must be a plain string.
+    pub fn into_string_map(mut self: Rc<Self>, ty: &Type) -> Value {
+        let Some(own) = Rc::get_mut(&mut self) else {
+            return Value::Map(Self::sorted(self.to_vec(), ty.clone().into()));
+        };
+        (own.contents, own.ty, own.remembered) = (own.contents.of_flat(ty), ty.clone().into(), OnceCell::new());
+        Value::Map(self)
     }
 
     #[inline]
@@ -195,13 +199,14 @@ impl Value {
         Value::Object(Mapping::new(entries.into_iter().collect(), OnceCell::new()))
     }
 
+    /// The keys must be distinct, and in order.
+    pub(super) fn sorted_object(entries: Vec<(Text, Value)>) -> Value {
+        Value::Object(Mapping::sorted(entries, OnceCell::new()))
+    }
+
     /// If a key repeats, the caller gets the entries back, sorted, to decide what becomes of them.
     pub fn distinct_object(mut entries: Vec<(Text, Value)>) -> Result<Value, Vec<(Text, Value)>> {
-        if sort_by_key(&mut entries) {
-            Ok(Value::Object(Mapping::sorted(entries, OnceCell::new())))
-        } else {
-            Err(entries)
-        }
+        if sort_by_key(&mut entries) { Ok(Value::sorted_object(entries)) } else { Err(entries) }
     }
 
     /// Each item must have the element type, or be a null or an unknown with no type, which takes it.

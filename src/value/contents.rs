@@ -46,6 +46,12 @@ impl Contents {
         Self { parts, depth, ..Self::default() }
     }
 
+    /// The same primitives, in a collection of this type.
+    pub fn of_flat(self, ty: &Type) -> Self {
+        let Extent { parts, depth } = ty.extent();
+        Self { parts, depth, ..self }
+    }
+
     fn text(bytes: usize) -> Self {
         Self { text_bytes: saturated(bytes), ..Self::default() }
     }

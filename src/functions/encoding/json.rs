@@ -45,10 +45,10 @@ fn opening_of(value: &Value) -> Facts {
 fn decode(call: &Call) -> Outcome {
     json::decode_argument(call.text(0)).map_err(|failure| match failure {
         Failure::Limit(limit) => limit.into(),
-        Failure::Syntax(_) if call.text(0).starts_with('\u{feff}') => {
+        Failure::Invalid(_) if call.text(0).starts_with('\u{feff}') => {
             CallError::argument(0, "is not valid JSON, as it starts with a byte order mark")
         }
-        Failure::Syntax(error) => CallError::argument(0, format!("is not valid JSON: {error}")),
+        Failure::Invalid(error) => CallError::argument(0, format!("is not valid JSON: {error}")),
     })
 }
 

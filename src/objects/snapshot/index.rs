@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::record::{self, Fault, Record};
+use super::record::{self, Checked, Fault, Record};
 use crate::config::{Address, Category, FullAddress, Key, ModulePath};
 use crate::objects::typed_json::{Dynamic, range_of, type_from_json, with_type};
 use crate::value::{Marks, Text, Value, json};
@@ -65,9 +65,9 @@ impl RawOutput<'_> {
 }
 
 impl Output {
-    pub fn value(&self, text: &str) -> Result<Value, Fault> {
-        let raw = record::with_unknowns(&record::decode(text, self.value)?, &record::decode(text, self.unknown)?);
-        let value = match type_from_json(&record::decode(text, self.ty)?) {
+    pub fn value(&self, text: Checked) -> Result<Value, Fault> {
+        let raw = record::with_unknowns(&text.decode(self.value)?, &text.decode(self.unknown)?);
+        let value = match type_from_json(&text.decode(self.ty)?) {
             Ok(ty) => with_type(raw, &ty, Dynamic::Bare).map_err(Fault::Misfit)?,
             Err(_) => raw,
         };

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use index::Index;
 pub use plan::{IndexedPlan, SavedVariable};
-use record::{Fault, Record};
+use record::{Checked, Fault, Record};
 
 use super::{Objects, Schema, Stored};
 use crate::config::{Address, FullAddress, Key, ModulePath};
@@ -21,11 +21,16 @@ use crate::value::{Text, Value, json};
 pub struct Snapshot {
     source: Arc<Source>,
     index: Index,
+    shapes: json::Shapes,
 }
 
 impl Snapshot {
+    fn new(source: Arc<Source>, index: Index) -> Self {
+        Self { source, index, shapes: json::Shapes::default() }
+    }
+
     pub fn empty() -> Self {
-        Self { source: Source::new("", ""), index: Index::default() }
+        Self::new(Source::new("", ""), Index::default())
     }
 
     /// A state file, or what `terraform show -json` prints for one.
@@ -35,7 +40,7 @@ impl Snapshot {
         }
         let source = decodable(source);
         let index = state_file::index(&source.text).map_err(|cause| unfit("state", &source, &cause))?;
-        Ok(Self { source, index })
+        Ok(Self::new(source, index))
     }
 
     /// The objects before and after a plan, from what `terraform show -json` prints for it.
@@ -47,11 +52,14 @@ impl Snapshot {
     /// Those of the root module.
     pub fn outputs(&self) -> Result<Vec<(Text, Value)>, Diagnostic> {
         let decode = |(name, output): &(Text, index::Output)| {
-            let value =
-                output.value(&self.source.text).map_err(|fault| self.refuse(&format!("output.{name}"), fault))?;
+            let value = output.value(self.text()).map_err(|fault| self.refuse(&format!("output.{name}"), fault))?;
             Ok((name.clone(), value))
         };
         self.index.outputs.iter().map(decode).collect()
+    }
+
+    fn text(&self) -> Checked<'_> {
+        Checked { text: &self.source.text, shapes: &self.shapes }
     }
 
     fn record(&self, instance: &FullAddress) -> Option<&Record> {
@@ -88,7 +96,7 @@ impl Objects for Snapshot {
 
     fn stored(&self, instance: &FullAddress, schema: Option<&Schema>) -> Result<Option<Stored>, Diagnostic> {
         let Some(record) = self.record(instance).filter(|record| record.is_current()) else { return Ok(None) };
-        let value = record.value(&self.source.text, schema.map(|schema| &schema.ty));
+        let value = record.value(self.text(), schema.map(|schema| &schema.ty));
         let value = value.map_err(|fault| self.refuse(&instance.address.to_string(), fault))?;
         Ok(Some(Stored { value, is_tainted: record.is_tainted }))
     }

@@ -162,7 +162,7 @@ pub fn index(source: &Arc<Source>) -> Result<IndexedPlan, String> {
         json: raw.value.map_or("null", RawValue::get).to_owned(),
         name,
     });
-    let [before, after] = [before, after].map(|index| Snapshot { source: source.clone(), index });
+    let [before, after] = [before, after].map(|index| Snapshot::new(source.clone(), index));
     Ok(IndexedPlan { before, after, actions, variables: variables.collect(), timestamp: plan.timestamp, is_complete })
 }
 

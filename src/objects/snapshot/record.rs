@@ -60,11 +60,11 @@ impl Record {
     }
 
     /// With this type, or else with those that the JSON shows.
-    pub fn value(&self, text: &str, ty: Option<&Type>) -> Result<Value, Fault> {
+    pub fn value(&self, text: Checked, ty: Option<&Type>) -> Result<Value, Fault> {
         let raw = match self.attributes {
             Attributes::Missing | Attributes::Deposed => return Err(Fault::NoAttributes),
             Attributes::Empty => Value::object([]),
-            Attributes::At(start) => decode(text, Some(start))?,
+            Attributes::At(start) => text.decode(Some(start))?,
         };
         let typed = |raw: Value, dynamic| match ty {
             Some(ty) => with_type(raw, ty, dynamic).map_err(Fault::Misfit),
@@ -72,21 +72,30 @@ impl Record {
         };
         match self.form {
             Form::StateFile { sensitive_paths } => {
-                let (value, paths) = (typed(raw, Dynamic::Tagged)?, decode(text, sensitive_paths)?);
+                let (value, paths) = (typed(raw, Dynamic::Tagged)?, text.decode(sensitive_paths)?);
                 Ok(if paths.children().next().is_some() { masked_by_paths(&value, &paths) } else { value })
             }
             Form::Shown { sensitive, unknown } => {
-                let whole = with_unknowns(&raw, &decode(text, unknown)?);
-                typed(masked_by_shape(&whole, &decode(text, sensitive)?), Dynamic::Bare)
+                let whole = with_unknowns(&raw, &text.decode(unknown)?);
+                typed(masked_by_shape(&whole, &text.decode(sensitive)?), Dynamic::Bare)
             }
         }
     }
 }
 
-/// Null for what is not there. The decoder's own message could quote a key from a secret.
-pub fn decode(text: &str, start: Option<usize>) -> Result<Value, Fault> {
-    let decoded = start.map_or(Ok(Value::NULL), |start| json::decode_first(&text[start..]));
-    decoded.map_err(|error| if error.is_fatal() { Fault::Limit(error) } else { Fault::RepeatedKey })
+/// A snapshot's text, which the pass that made its index has found to be valid JSON.
+#[derive(Clone, Copy)]
+pub struct Checked<'a> {
+    pub text: &'a str,
+    pub shapes: &'a json::Shapes,
+}
+
+impl Checked<'_> {
+    /// Null for what is not there. The decoder's own message could quote a key from a secret.
+    pub fn decode(self, start: Option<usize>) -> Result<Value, Fault> {
+        let decoded = start.map_or(Ok(Value::NULL), |start| json::decode_checked(&self.text[start..], self.shapes));
+        decoded.map_err(|error| if error.is_fatal() { Fault::Limit(error) } else { Fault::RepeatedKey })
+    }
 }
 
 /// A plan leaves an unknown attribute out, and writes null for an unknown element.
