@@ -98,8 +98,12 @@ thread_local! {
 impl Limits {
     /// Runs `work` under these limits, with a full allowance of steps and enough stack.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.clone().run_once(work)
+    }
+
+    pub fn run_once<T>(self, work: impl FnOnce() -> T) -> T {
         let (steps, bounds) = (STEPS_SPENT.replace(0), BOUNDS.replace(self.bounds));
-        let cancellation = CANCELLATION.replace(Some(self.cancellation.clone()));
+        let cancellation = CANCELLATION.replace(Some(self.cancellation));
         NAMES_COMPARED.set(0);
         let outcome = with_stack(work);
         STEPS_SPENT.set(steps);

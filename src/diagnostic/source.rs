@@ -28,8 +28,8 @@ pub struct Source {
     pub text: String,
     first_line: usize,
     line_ends: OnceLock<Box<[usize]>>,
-    /// The end of each secret stretch, by its start. They do not touch.
-    secrets: Mutex<BTreeMap<usize, usize>>,
+    /// The end of each secret stretch, by its start. They do not touch. Most sources have none, and need no lock.
+    secrets: OnceLock<Mutex<BTreeMap<usize, usize>>>,
     is_in_doubt: AtomicBool,
 }
 
@@ -53,11 +53,11 @@ impl Source {
     }
 
     fn secrets(&self) -> MutexGuard<'_, BTreeMap<usize, usize>> {
-        self.secrets.lock().unwrap_or_else(PoisonError::into_inner)
+        self.secrets.get_or_init(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn has_secrets(&self) -> bool {
-        !self.secrets().is_empty()
+        self.secrets.get().is_some()
     }
 
     /// Keeps all of the text from being quoted, for as long as it cannot be told whether it holds a secret.
@@ -69,7 +69,13 @@ impl Source {
         self.is_in_doubt.load(Ordering::Relaxed) || self.secret_touching(range).is_some()
     }
 
+    /// Whether all of a stretch is concealed, and not only some part.
+    pub fn conceals(&self, range: Range) -> bool {
+        self.secret_touching(Range::new(range.start, range.start)).is_some_and(|secret| range.end <= secret.end)
+    }
+
     fn secret_touching(&self, range: Range) -> Option<Range> {
+        self.secrets.get()?;
         let last = self.secrets().range(..=range.end).next_back().map(|(start, end)| Range::new(*start, *end));
         last.filter(|secret| range.start <= secret.end)
     }
@@ -99,10 +105,8 @@ impl Span {
         (!self.source.is_secret(self.range)).then(|| self.text())
     }
 
-    /// Whether all of the text is concealed, and not only some part.
     pub fn is_concealed(&self) -> bool {
-        let secret = self.source.secret_touching(Range::new(self.range.start, self.range.start));
-        secret.is_some_and(|secret| self.range.end <= secret.end)
+        self.source.conceals(self.range)
     }
 
     /// Records that this text supplies a sensitive value, so that no message quotes its lines.

@@ -43,13 +43,13 @@ pub type Evaluated<T = Value> = Result<T, Diagnostic>;
 /// Evaluates a formula. References are looked up as they are reached.
 pub fn evaluate(formula: &Formula, scope: &dyn Scope) -> Result<Value, Errors> {
     let evaluator = Evaluator::new(&formula.source, scope);
-    if formula.span().is_concealed() { evaluator.run_in_secret(&formula.expr) } else { evaluator.run(&formula.expr) }
+    if formula.is_concealed() { evaluator.run_in_secret(&formula.expr) } else { evaluator.run(&formula.expr) }
 }
 
 /// Evaluates a formula, and records the value of each part of it, up to an error if there is one.
 pub fn watch(formula: &Formula, scope: &dyn Scope) -> (Watched, Result<Value, Errors>) {
     let watcher = Watcher::default();
-    let is_secret = formula.span().is_concealed();
+    let is_secret = formula.is_concealed();
     let mut evaluator = Evaluator { watcher: Some(&watcher), is_secret, ..Evaluator::new(&formula.source, scope) };
     let (watched, outcome) = evaluator.watched(&formula.expr, &watcher);
     (watched, evaluator.conclude(outcome))

@@ -3,7 +3,7 @@
 use crate::syntax::Formula;
 use crate::value::{Text, Value};
 
-const NAME: &str = "_";
+const NAME: Text = Text::inline("_");
 
 #[derive(Default)]
 pub struct Last {
@@ -12,9 +12,9 @@ pub struct Last {
 }
 
 impl Last {
-    pub fn keep(&mut self, value: Value, question: &Formula) {
-        if !is_last_answer(question) {
-            (self.binding, self.question) = (Some((NAME.into(), value)), Some(question.clone()));
+    pub fn keep(&mut self, value: Value, question: Formula) {
+        if !is_last_answer(&question) {
+            (self.binding, self.question) = (Some((NAME, value)), Some(question));
         }
     }
 
@@ -30,5 +30,5 @@ impl Last {
 }
 
 fn is_last_answer(formula: &Formula) -> bool {
-    formula.expr.name().is_some_and(|name| name == NAME)
+    formula.expr.name().is_some_and(|name| *name == NAME)
 }

@@ -105,9 +105,12 @@ impl Session {
     }
 
     /// Like [`Self::run_entry`] for an entry that is already parsed. It fills an empty reply, which a loop can reuse.
-    pub(crate) fn run_expression(&mut self, formula: &Formula, reply: &mut Reply) {
+    pub(crate) fn run_expression(&mut self, formula: Formula, reply: &mut Reply) {
         self.fill(reply, |console, reply| {
-            answer(console, formula, reply).inspect_err(|_| secrecy::after_failure(console, &formula.source))
+            let value = answer(console, &formula, reply);
+            let value = value.inspect_err(|_| secrecy::after_failure(console, &formula.source))?;
+            console.last.keep(value, formula);
+            Ok(())
         });
     }
 
@@ -126,7 +129,7 @@ impl Session {
     pub(crate) fn limited<T>(&mut self, work: impl FnOnce(&mut Console) -> Result<T, Errors>) -> Result<T, Errors> {
         let limits = self.console.folder.limits.clone();
         limits.cancellation.reset();
-        limits.run(|| {
+        limits.run_once(|| {
             let outcome = work(&mut self.console);
             // What was computed on the way to a limit would count against the next entry.
             if outcome.as_ref().is_err_and(Errors::is_fatal) {
@@ -193,7 +196,7 @@ fn execute(console: &mut Console, source: &Arc<Source>, scripts_open: usize, rep
 fn dispatch(console: &mut Console, entry: Entry, scripts_open: usize, reply: &mut Reply) -> Result<(), Errors> {
     match entry {
         Entry::Empty => Ok(()),
-        Entry::Expression(formula) => answer(console, &formula, reply),
+        Entry::Expression(formula) => answer(console, &formula, reply).map(|value| console.last.keep(value, formula)),
         Entry::Blocks(body) => declare::declare_blocks(console, &body),
         Entry::Local { name, formula } if console.is_in_child_module() => {
             mocks::replace_local(console, &name, &formula)
@@ -208,11 +211,10 @@ fn dispatch(console: &mut Console, entry: Entry, scripts_open: usize, reply: &mu
     }
 }
 
-fn answer(console: &mut Console, formula: &Formula, reply: &mut Reply) -> Result<(), Errors> {
+fn answer(console: &mut Console, formula: &Formula, reply: &mut Reply) -> Result<crate::value::Value, Errors> {
     let value = console.evaluate(formula)?;
     reply.add_value(&value, &formula.span())?;
-    console.last.keep(value, formula);
-    Ok(())
+    Ok(value)
 }
 
 fn load(console: &mut Console, name: &Span, text: &str, scripts_open: usize, all: &mut Reply) -> Result<(), Errors> {

@@ -70,7 +70,7 @@ impl<'a> Batch<'a> {
             let line;
             (line, lines) = lines.split_at(memchr(b'\n', lines.as_bytes()).map_or(lines.len(), |end| end + 1));
             let flow = if let Some(formula) = entries.take_expression(line) {
-                self.session.run_expression(&formula, &mut reply);
+                self.session.run_expression(formula, &mut reply);
                 self.deliver(&mut reply)?
             } else if let Some(entry) = entries.push(line) {
                 self.run_entry(&entry)?

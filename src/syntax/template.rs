@@ -39,7 +39,9 @@ impl<'s> Parser<'s> {
         });
         let end = alt((tag("\""), preceded(alt((eof, tag("\n"), tag("\r"))), unclosed)));
         let escape = |input| self.escape(input).map(|(rest, escaped)| (rest, Cow::Owned(escaped.into())));
-        let text = literal(alt((plain(&SPECIAL_IN_QUOTES), signs(), escape)));
+        // The first alternative is only a short way through the second.
+        let all_plain = terminated(plain(&SPECIAL_IN_QUOTES), peek(alt((tag("${"), tag("\"")))));
+        let text = alt((all_plain, literal(alt((plain(&SPECIAL_IN_QUOTES), signs(), escape)))));
         let (rest, (pieces, _)) = preceded(char('"'), many_till(self.piece(text), end)).parse(opened)?;
         Ok((rest, self.assemble(pieces, |_| {})?))
     }

@@ -26,6 +26,10 @@ impl Formula {
     pub fn span(&self) -> Span {
         self.source.span(self.expr.range)
     }
+
+    pub fn is_concealed(&self) -> bool {
+        self.source.conceals(self.expr.range)
+    }
 }
 
 #[derive(Clone, Debug)]
