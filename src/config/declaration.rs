@@ -56,6 +56,24 @@ pub struct Repeatable {
 }
 
 impl Declaration {
+    /// All that it evaluates, which a variable's default is not.
+    pub fn formulas(&self) -> Vec<&Formula> {
+        match self {
+            Self::Local(formula) => vec![formula],
+            Self::Variable(variable) => {
+                variable.validations.iter().flat_map(|rule| [&rule.test, &rule.message]).collect()
+            }
+            Self::Output(output) => {
+                let conditions = output.preconditions.iter().flat_map(|rule| [&rule.test, &rule.message]);
+                [&output.value].into_iter().chain(conditions).chain(&output.depends_on).collect()
+            }
+            Self::Resource(block) | Self::Module(block) => {
+                let arguments = [&block.meta, &block.content].into_iter().flat_map(Body::all_arguments);
+                arguments.map(|argument| &argument.value).collect()
+            }
+        }
+    }
+
     /// Reads a block that has passed its layout's check, and then each block that overrides it.
     pub fn decode(address: &Address, blocks: &[&Block], remarks: &mut Remarks) -> Result<Self, Errors> {
         let base = blocks[0];

@@ -13,7 +13,7 @@ pub struct Link {
 
 /// Each with the place where it is declared. A child module's variable reads what its argument does.
 pub fn read(instance: &Instance, address: &Address, declaration: &Declaration) -> Vec<Link> {
-    let mut links = declared_in(instance, formulas(declaration));
+    let mut links = declared_in(instance, declaration.formulas());
     links.retain(|link| link.span != declaration.span());
     if let (Category::Variable, Some(caller), Some(parent)) = (address.category, &instance.caller, instance.parent()) {
         links.extend(declared_in(&parent, caller.call.argument(&address.name).into_iter().collect()));
@@ -66,23 +66,7 @@ fn all_readers(module: &Module) -> impl Iterator<Item = (String, Vec<&Formula>)>
         let words: Vec<&str> = [&block.kind].into_iter().chain(&block.labels).map(Text::as_str).collect();
         (words.join("."), formulas_in(&block.body).collect())
     });
-    module.declarations.iter().map(|(address, declaration)| (address.to_string(), formulas(declaration))).chain(others)
-}
-
-fn formulas(declaration: &Declaration) -> Vec<&Formula> {
-    match declaration {
-        Declaration::Local(formula) => vec![formula],
-        Declaration::Variable(variable) => {
-            variable.validations.iter().flat_map(|rule| [&rule.test, &rule.message]).collect()
-        }
-        Declaration::Output(output) => {
-            let conditions = output.preconditions.iter().flat_map(|rule| [&rule.test, &rule.message]);
-            [&output.value].into_iter().chain(conditions).chain(&output.depends_on).collect()
-        }
-        Declaration::Resource(block) | Declaration::Module(block) => {
-            formulas_in(&block.meta).chain(formulas_in(&block.content)).collect()
-        }
-    }
+    module.declarations.iter().map(|(address, declaration)| (address.to_string(), declaration.formulas())).chain(others)
 }
 
 fn formulas_in(body: &Body) -> impl Iterator<Item = &Formula> {

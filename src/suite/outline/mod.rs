@@ -177,15 +177,7 @@ pub fn formulas_in(body: &Body) -> Vec<&Formula> {
 /// A module call's arguments are left to its variables.
 fn formulas_of(declaration: &Declaration) -> Vec<&Formula> {
     match declaration {
-        Declaration::Local(formula) => vec![formula],
-        Declaration::Variable(variable) => {
-            variable.validations.iter().flat_map(|rule| [&rule.test, &rule.message]).collect()
-        }
-        Declaration::Output(output) => {
-            let conditions = output.preconditions.iter().flat_map(|rule| [&rule.test, &rule.message]);
-            conditions.chain([&output.value]).chain(&output.depends_on).collect()
-        }
-        Declaration::Resource(block) => [formulas_in(&block.meta), formulas_in(&block.content)].concat(),
         Declaration::Module(call) => formulas_in(&call.meta),
+        other => other.formulas(),
     }
 }
