@@ -14,6 +14,29 @@ pub fn ignoring_changes_as_written(block: &Repeatable, configured: Value, prior:
     ignoring(block, configured, prior, keep_prior_without_types)
 }
 
+/// A replacement follows the configuration alone, but what was sensitive in an ignored part stays so.
+pub fn with_ignored_marks(block: &Repeatable, configured: &Value, existing: &Value, has_schema: bool) -> Value {
+    if !existing.contains_marks() {
+        return configured.clone();
+    }
+    let keep = if has_schema { keep_prior } else { keep_prior_without_types };
+    marked_like(configured, &ignoring(block, configured.clone(), existing, keep))
+}
+
+fn marked_like(value: &Value, model: &Value) -> Value {
+    if !model.contains_marks() {
+        return value.clone();
+    }
+    let ((bare, marks), mut position) = (value.clone().unmark(), 0);
+    let marked = bare.map_children(|child| {
+        let step = bare.step_to(position);
+        position += 1;
+        let counterpart = suits(model, &step).then(|| part(model.bare(), &Key::from(&step))).flatten();
+        counterpart.map_or_else(|| child.clone(), |counterpart| marked_like(child, &counterpart))
+    });
+    marked.with_marks(&marks).with_marks(&model.marks())
+}
+
 fn ignoring(block: &Repeatable, configured: Value, prior: &Value, keep: fn(&Value, &Value, &[Step]) -> Value) -> Value {
     let Some(ignored) = block.lifecycle().and_then(|lifecycle| lifecycle.formula("ignore_changes")) else {
         return configured;

@@ -1,7 +1,9 @@
 //! Resource instances as the configuration describes them.
 
 use super::computed::{self, Planned};
-use super::{Resource, data, prior, saved};
+use super::ignored::with_ignored_marks;
+use super::prior::{self, Prior};
+use super::{Resource, data, saved};
 use crate::config::{Category, Condition, Key};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::limits;
@@ -75,10 +77,12 @@ fn foreseen(resource: &Resource, frame: &Frame, configured: &Value) -> Result<Pl
     if frame.each.is_stand_in {
         return Ok(computed::object(resource, key, configured, None));
     }
-    Ok(match data::as_last_read(resource, key, configured)? {
-        Some(object) => Planned { object, has_changes: false },
-        None => computed::object(resource, key, configured, prior::find(resource, frame)?.as_ref()),
-    })
+    if let Some(object) = data::as_last_read(resource, key, configured)? {
+        return Ok(Planned { object, has_changes: false });
+    }
+    let Prior { existing, continued } = prior::find(resource, frame)?;
+    let marked = existing.map(|old| with_ignored_marks(resource.block, configured, &old, resource.schema.is_some()));
+    Ok(computed::object(resource, key, marked.as_ref().unwrap_or(configured), continued.as_ref()))
 }
 
 fn enforce_lifecycle(resource: &Resource, frame: &Frame, kind: &str) -> Result<(), Errors> {

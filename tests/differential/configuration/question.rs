@@ -56,9 +56,10 @@ impl Question {
         self.answer(Outcome { succeeded: outcome.succeeded && !outcome.errors.contains("Error: "), ..outcome })
     }
 
-    /// Whether Terraform's console, having printed its errors, goes on to give this answer.
+    /// Whether Terraform's console gives this answer after printing its errors, or once a broken local is mended.
     pub fn is_answered_all_the_same(self, terraform: &Program, folder: &Folder, answer: &Answer) -> bool {
-        self == Self::StoredValues && self.answer(terraform.run(folder, &["console", "-no-color"])) == *answer
+        let gives_it = |folder: &Folder| self.answer(terraform.run(folder, &["console", "-no-color"])) == *answer;
+        self == Self::StoredValues && (gives_it(folder) || gives_it(&folder.with_local_mended()))
     }
 
     pub fn ask_tfsh(self, tfsh: &Program, folder: &Folder) -> Answer {

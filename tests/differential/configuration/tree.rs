@@ -110,6 +110,21 @@ impl Folder {
         }
     }
 
+    /// The same folder, with a harmless value for the local that was planted as a mistake.
+    pub fn with_local_mended(&self) -> Self {
+        let mut mended = self.clone();
+        for node in mended.files.values_mut().flatten() {
+            if let Node::Block { header, body } = node
+                && header[0] == "locals"
+                && let [Node::Argument { name, value }] = &mut body[..]
+                && name == "wrong"
+            {
+                *value = r#""mended""#.to_owned();
+            }
+        }
+        mended
+    }
+
     /// One expression that shows all that the root module declares.
     pub fn question(&self) -> String {
         let addresses = self.blocks("").flat_map(|(header, body)| match (header[0].as_str(), &header[1..]) {
