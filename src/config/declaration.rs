@@ -125,7 +125,7 @@ impl Output {
             ty: body.formula("type").map_or(Ok(Type::Any), |ty| remarks.constraint(ty))?,
             marks: Marks { sensitive, ephemeral, ..Marks::default() },
             preconditions: Condition::all(body, "precondition").collect(),
-            depends_on: body.formula("depends_on").cloned(),
+            depends_on: body.formula("depends_on").map(Formula::with_items_unquoted),
         })
     }
 }
@@ -148,6 +148,8 @@ impl Repeatable {
                 _ => content.blocks.push(nested.clone()),
             }
         }
+        unquote_items(&mut meta, "depends_on");
+        meta.blocks.iter_mut().for_each(|nested| unquote_items(&mut nested.body, "ignore_changes"));
         check_lifecycle(address, &meta)?;
         let repetition = Repetition::of(&meta)?;
         check_enabled(&meta)?;
@@ -170,6 +172,12 @@ impl Repeatable {
     }
 }
 
+fn unquote_items(body: &mut Body, name: &str) {
+    if let Some(list) = body.arguments.iter_mut().find(|argument| argument.name == name) {
+        list.value = list.value.with_items_unquoted();
+    }
+}
+
 fn check_lifecycle(address: &Address, meta: &Body) -> Result<(), Diagnostic> {
     let mut blocks = meta.blocks_of("lifecycle");
     let setting = blocks.next().and_then(|first| first.body.arguments.iter().find(|found| found.name != "enabled"));
@@ -184,10 +192,8 @@ fn check_lifecycle(address: &Address, meta: &Body) -> Result<(), Diagnostic> {
 }
 
 fn check_dependencies(formula: &Formula) -> Result<(), Diagnostic> {
-    // An address in quotes is an old spelling that Terraform still takes.
-    let is_address = |item: &Expr| item.is_reference() || item.literal().is_some_and(|text| text.as_str().is_some());
-    match &formula.expr.kind {
-        Kind::Tuple(items) if items.iter().all(is_address) => Ok(()),
+    match &formula.with_items_unquoted().expr.kind {
+        Kind::Tuple(items) if items.iter().all(Expr::is_reference) => Ok(()),
         _ => {
             Err(Diagnostic::error(Code::Declaration, "`depends_on` takes a list of plain references")
                 .at(formula.span()))

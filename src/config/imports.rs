@@ -24,7 +24,7 @@ pub struct Import {
 /// What is imported into one resource, in all the instances of its module.
 #[derive(Default)]
 pub struct Imported {
-    /// Each instance's id, and the `to` that names it.
+    /// Each instance's id, which is null if it has an `identity` instead, and the `to` that names it.
     pub instances: BTreeMap<FullAddress, (Value, Span)>,
     /// Some `for_each` or key is unknown, so any other instance may be imported too.
     pub is_open: bool,

@@ -89,12 +89,11 @@ fn key(frame: &Frame, formula: Option<&Formula>) -> Result<Option<Key>, Errors> 
     Ok(Some(Key::of(&value).ok_or_else(refusal)?))
 }
 
-/// The provider gets it without its marks.
+/// The provider gets it without its marks. It is null for an import by `identity`.
 fn id(frame: &Frame, import: &Import) -> Result<Value, Errors> {
     let Some(formula) = &import.id else {
-        let identity = import.identity.as_ref().map(|formula| frame.evaluate(formula)).transpose()?;
-        let id = identity.and_then(|identity| convert(identity.bare().get("id")?.bare(), &Type::String).ok());
-        return Ok(id.unwrap_or_else(|| Value::unknown(Type::String)));
+        import.identity.as_ref().map(|formula| frame.evaluate(formula)).transpose()?;
+        return Ok(Value::NULL);
     };
     let (place, span) = ("an import's `id`", formula.span());
     let id = convert(&frame.evaluate(formula)?, &Type::String);

@@ -19,6 +19,7 @@ mod steps;
 mod template;
 mod tokens;
 mod tree;
+mod unquoted;
 
 use std::sync::Arc;
 

@@ -1,9 +1,8 @@
 //! Reads the arguments that Terraform takes as they are written, and never evaluates.
 
 use crate::config::Module;
-use crate::diagnostic::{Code, Diagnostic, Source, Span};
-use crate::syntax::{Block, Body, Formula, Kind, parse_expression};
-use crate::value::Value;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::syntax::{Block, Body, Formula, Kind};
 
 pub type Outcome = Result<(), crate::diagnostic::Errors>;
 
@@ -25,25 +24,13 @@ pub fn entries(formula: &Formula) -> Option<Vec<[Formula; 2]>> {
     )
 }
 
-/// A reference or a keyword in quotes is an old spelling that Terraform still takes in some places.
-pub fn unquoted(formula: &Formula) -> Formula {
-    let Some(text) = formula.expr.literal().and_then(Value::as_str) else { return formula.clone() };
-    let mut inside = formula.span();
-    inside.range.start += 1;
-    inside.range.end -= 1;
-    if inside.text() != text {
-        inside = Source::from_line(formula.source.name.clone(), text, inside.line()).whole();
-    }
-    parse_expression(&inside).unwrap_or_else(|_| formula.clone())
-}
-
 /// The items of a list of references, such as `depends_on`.
 pub fn listed(formula: Option<&Formula>) -> Vec<Formula> {
-    formula.and_then(items).unwrap_or_default().iter().map(unquoted).collect()
+    formula.and_then(items).unwrap_or_default().iter().map(Formula::unquoted).collect()
 }
 
 pub fn is_word(formula: &Formula, word: &str) -> bool {
-    unquoted(formula).expr.name().is_some_and(|name| name == word)
+    formula.unquoted().expr.name().is_some_and(|name| name == word)
 }
 
 pub fn runs_at_destruction(provisioner: &Block) -> bool {

@@ -2,7 +2,7 @@
 
 use super::Resource;
 use crate::config::Key;
-use crate::diagnostic::Errors;
+use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::objects::{Objects, Stored};
 use crate::resolve::imported::imported;
 use crate::value::{Reason, Trait, Value};
@@ -27,6 +27,10 @@ pub fn object(resource: &Resource, key: &Key) -> Result<Option<Stored>, Errors> 
         return Ok(None);
     };
     Ok(match imported.instances.get(&address) {
+        Some((id, to)) if resource.is_built_in() && id.is_null() => {
+            let error = Diagnostic::error(Code::Declaration, format!("{address} can be imported only by its `id`"));
+            return Err(error.at(to.clone()).into());
+        }
         Some((id, _)) if resource.is_built_in() => untainted(built_in(id.clone(), Value::NULL)),
         None if !imported.is_open => None,
         _ => untainted(unseen(resource, key)),

@@ -47,9 +47,7 @@ fn ignoring(block: &Repeatable, configured: Value, prior: &Value, keep: fn(&Valu
 
 /// The steps of one entry, such as `tags["Name"]`.
 fn ignored_path(entry: &Expr) -> Option<Vec<Step>> {
-    let Some(reference) = entry.as_reference() else {
-        return Some(vec![Step::Attribute(entry.literal()?.as_str()?.into())]);
-    };
+    let reference = entry.as_reference()?;
     let step = |step: &Access| match &step.kind {
         AccessKind::Attribute(name) => Some(Step::Attribute(name.clone())),
         _ => step_to_key(step.literal_key()?),

@@ -6,7 +6,7 @@ use crate::config::{Address, Category, Condition, FullAddress, Key, ModulePath};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::dialect::Dialect;
 use crate::syntax::{Access, AccessKind, Block, Expr, Formula, Kind, Reference};
-use crate::validate::written::{Outcome, formulas, items, listed, refuse, runs_at_destruction, unquoted};
+use crate::validate::written::{Outcome, formulas, items, listed, refuse, runs_at_destruction};
 use crate::value::Value;
 
 fn every<T>(things: impl IntoIterator<Item = T>, rule: impl Fn(T) -> Outcome) -> Outcome {
@@ -45,7 +45,7 @@ pub fn ignored(formula: &Formula) -> Outcome {
         None if formula.expr.name().is_some_and(|word| word == "all") => Ok(()),
         None => refuse(formula.span(), WANTED),
         Some(paths) => {
-            every(paths, |path| if unquoted(&path).expr.is_reference() { Ok(()) } else { refuse(path.span(), WANTED) })
+            every(paths, |path| if path.unquoted().expr.is_reference() { Ok(()) } else { refuse(path.span(), WANTED) })
         }
     }
 }
