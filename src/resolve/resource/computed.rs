@@ -57,7 +57,8 @@ fn by_schema(resource: &Resource, key: &Key, configured: &Value, prior: Option<&
     let configured = prior.iter().fold(configured.clone(), |own, prior| ignoring_changes(resource.block, own, prior));
     let surplus = if schema.is_of_older_sdk() { Surplus::MayBeFilled } else { Surplus::IsChange };
     let unchanged = prior.and_then(|prior| continued(&configured, prior, schema, surplus));
-    let has_changes = unchanged.is_none();
+    let is_kept = |(object, prior): (&Value, &Value)| is_marked_alike(&schema.masked(object), prior);
+    let has_changes = !unchanged.as_ref().zip(prior).is_some_and(is_kept);
     let object = unchanged.unwrap_or_else(|| unknown_where_filled(&configured, schema));
     // A provider may fill in an optional argument while it plans. What is only computed waits for the object.
     let is_only_computed = |name: &str| name == "id" || schema.fields.get(name).is_some_and(|field| !field.is_settable);
@@ -109,5 +110,15 @@ fn built_in(resource: &Resource, key: &Key, configured: &Value, prior: Option<&V
         };
         (name.clone(), computed(resource, key, name, value, true))
     });
-    Planned { object: Value::object(attributes), has_changes: unchanged.is_none() }
+    let object = Value::object(attributes);
+    Planned { has_changes: !unchanged.is_some_and(|prior| is_marked_alike(&object, prior)), object }
+}
+
+/// Of two equal values. A part that only becomes sensitive, or stops being so, is updated all the same.
+fn is_marked_alike(a: &Value, b: &Value) -> bool {
+    match (a.marks().sensitive, b.marks().sensitive) {
+        _ if !a.contains_marks() && !b.contains_marks() => true,
+        (false, false) => a.bare().children().zip(b.bare().children()).all(|(a, b)| is_marked_alike(a, b)),
+        (a, b) => a == b,
+    }
 }

@@ -4,16 +4,16 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use crate::config::{Address, Category, Condition, Declaration, FullAddress, ModulePath, Repeatable};
+use crate::config::{Address, Category, Condition, Declaration, FullAddress, Key, ModulePath, Repeatable};
 use crate::diagnostic::Errors;
 use crate::limits;
 use crate::objects::{Action, Objects, SavedPlan};
 use crate::resolve::Evaluation;
 use crate::resolve::frame::Frame;
 use crate::resolve::graph::Dependency;
-use crate::resolve::instance::{Computed, Expansion, Instance};
+use crate::resolve::instance::{Children, Computed, Expansion, Instance};
 use crate::syntax::Formula;
-use crate::value::Value;
+use crate::value::{Text, Value};
 
 /// A reference counts only if it is direct, unless the block has conditions. `depends_on`, its own or that of a module
 /// around it, also reaches through modules and named values.
@@ -129,10 +129,39 @@ impl Search<'_> {
             Err(errors) if errors.is_fatal() => return Err(errors),
             _ => return Ok(true),
         };
+        if self.loses_objects(parent, &call.address.name, &children, only.is_none())? {
+            return Ok(true);
+        }
         any(&children.instances, |child| match &only {
             Some(address) => self.upstream(child, address),
             None => any(child.module().declarations.keys(), |address| self.upstream(child, address)),
         })
+    }
+
+    /// Whether the state has an object under this call whose instance of the call is gone. For the module as a
+    /// whole, an object whose block is gone counts too.
+    fn loses_objects(
+        &self,
+        parent: &Instance,
+        call: &Text,
+        children: &Children,
+        is_whole: bool,
+    ) -> Result<bool, Errors> {
+        let moved = self.evaluation.moved()?;
+        let first = parent
+            .path
+            .child(call.clone(), Key::Single)
+            .at(&Address::new(Category::Variable, Text::new()), &Key::Single);
+        let inside = moved.sources.range(first..).map_while(|(stored, _)| {
+            let [(name, key), deeper @ ..] = stored.module.0.strip_prefix(&*parent.path.0)? else { return None };
+            (name == call).then_some((stored, key, deeper))
+        });
+        Ok(inside.filter(|(stored, ..)| stored.address.category == Category::Resource).any(|(stored, key, deeper)| {
+            let may_lack_block = is_whole && deeper.is_empty();
+            children
+                .get(key)
+                .is_none_or(|child| may_lack_block && !child.module().declarations.contains_key(&stored.address))
+        }))
     }
 
     /// True too if that cannot be told.
