@@ -2,192 +2,108 @@
 
 use std::rc::Rc;
 
-use foldhash::HashSet;
-
-use crate::config::{Address, Category, Condition, Declaration, FullAddress, Key, ModulePath, Repeatable};
+use super::upstream::{Reach, Search, any, formulas};
+use crate::config::{Address, Category, Condition, Declaration, Key, ModulePath, Repeatable};
 use crate::diagnostic::Errors;
-use crate::limits;
-use crate::objects::{Action, Objects, SavedPlan};
 use crate::resolve::Evaluation;
 use crate::resolve::frame::Frame;
 use crate::resolve::graph::Dependency;
-use crate::resolve::instance::{Children, Computed, Expansion, Instance};
+use crate::resolve::instance::{Computed, Instance};
 use crate::syntax::Formula;
 use crate::value::{Text, Value};
 
-/// A reference counts only if it is direct, unless the block has conditions. `depends_on`, its own or that of a module
-/// around it, also reaches through modules and named values.
+/// A reference counts only if it is direct, unless the block has conditions. Its `depends_on` also reaches through
+/// modules and named values, and that of a module around it through resources too.
 pub fn is_deferred(frame: &Frame, block: &Repeatable) -> Result<bool, Errors> {
-    if waits(frame.evaluation, frame.instance, block)? {
-        return Ok(true);
-    }
-    let ancestors = std::iter::successors(Some(frame.instance.clone()), |instance| instance.parent());
+    let (evaluation, instance) = (frame.evaluation, frame.instance);
+    Ok(waits(evaluation, instance, block)?
+        || is_in_waiting_call(evaluation, instance)?
+        || some_instance_waits_beyond(evaluation, &instance.path, block)?)
+}
+
+fn is_in_waiting_call(evaluation: &Evaluation, instance: &Rc<Instance>) -> Result<bool, Errors> {
+    let ancestors = std::iter::successors(Some(instance.clone()), |instance| instance.parent());
     any(ancestors, |instance| match (&instance.caller, instance.parent()) {
         (Some(caller), Some(parent)) if caller.call.meta.formula("depends_on").is_some() => {
-            waits(frame.evaluation, &parent, &caller.call)
+            waits(evaluation, &parent, &caller.call)
         }
         _ => Ok(false),
     })
 }
 
+/// Terraform tells the instances of a module apart only for the resources beside the data source. So what one instance
+/// waits for in another module, all wait for.
+fn some_instance_waits_beyond(evaluation: &Evaluation, path: &ModulePath, block: &Repeatable) -> Result<bool, Errors> {
+    if path.0.iter().all(|(_, key)| *key == Key::Single) {
+        return Ok(false);
+    }
+    let calls = path.calls();
+    let resource_type = format!("{}/{}", calls.join("/"), block.address.resource_type).into();
+    kept(evaluation, &evaluation.root, &Address { resource_type, ..block.address.clone() }, || {
+        evaluation.memo.depend_on(Dependency::Anything);
+        any(instances_along(evaluation, &calls)?, |instance| {
+            Ok(search(evaluation, &instance, block, Some(&calls))? || is_in_waiting_call(evaluation, &instance)?)
+        })
+    })
+}
+
+/// All instances of the module that these calls lead to. A call that is broken has none.
+fn instances_along(evaluation: &Evaluation, calls: &[Text]) -> Result<Vec<Rc<Instance>>, Errors> {
+    calls.iter().try_fold(vec![evaluation.root.clone()], |parents, name| {
+        let (address, mut all) = (Address::new(Category::Module, name.clone()), Vec::new());
+        for parent in parents {
+            if let Some(Declaration::Module(call)) = parent.module().declarations.get(&address) {
+                match evaluation.children(&parent, call) {
+                    Ok(children) => all.extend(children.instances.iter().cloned()),
+                    Err(errors) if errors.is_fatal() => return Err(errors),
+                    Err(_) => {}
+                }
+            }
+        }
+        Ok(all)
+    })
+}
+
 /// The verdict on one data source or call is kept, as all its instances share it.
 fn waits(evaluation: &Evaluation, instance: &Rc<Instance>, block: &Repeatable) -> Result<bool, Errors> {
-    let has_conditions = || {
-        ["precondition", "postcondition"]
-            .iter()
-            .any(|kind| block.lifecycle().is_some_and(|lifecycle| Condition::all(lifecycle, kind).next().is_some()))
-    };
-    let reach = |formula: &Formula| {
-        let is_explicit = block.meta.formula("depends_on").is_some_and(|list| Rc::ptr_eq(&list.expr, &formula.expr));
-        match (has_conditions(), is_explicit) {
-            (true, _) => Some(Reach::Everything),
-            (_, true) => Some(Reach::ThroughValues),
-            _ => (block.address.category != Category::Module).then_some(Reach::Direct),
-        }
-    };
-    let verdict = evaluation.memo.get_or_compute(&instance.deferrals, instance, &block.address, || {
-        let mut search = Search { evaluation, seen: HashSet::default() };
-        let waits = any(formulas(block), |formula| {
-            reach(formula).map_or(Ok(false), |reach| search.formula(instance, formula, reach))
-        });
-        Ok(Computed::Value(waits?.into()))
-    });
-    match verdict {
+    kept(evaluation, instance, &block.address, || search(evaluation, instance, block, None))
+}
+
+fn kept(
+    evaluation: &Evaluation,
+    instance: &Rc<Instance>,
+    name: &Address,
+    decide: impl FnOnce() -> Result<bool, Errors>,
+) -> Result<bool, Errors> {
+    match evaluation.memo.get_or_compute(&instance.deferrals, instance, name, || Ok(Computed::Value(decide()?.into())))
+    {
         Err(errors) if errors.is_fatal() => Err(errors),
         verdict => Ok(!matches!(verdict, Ok(Computed::Value(Value::Bool(false))))),
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
-    Direct,
-    /// A resource that is named stands for itself. Anything else stands for all that it depends on.
-    ThroughValues,
-    Everything,
-}
-
-struct Search<'a> {
-    evaluation: &'a Evaluation,
-    seen: HashSet<(ModulePath, Address)>,
-}
-
-impl Search<'_> {
-    fn formula(&mut self, instance: &Rc<Instance>, formula: &Formula, reach: Reach) -> Result<bool, Errors> {
-        any(formula.expr.references(), |reference| {
-            let Some((address, taken)) = Address::of_reference(reference) else { return Ok(false) };
-            let output = reference.steps[taken..].iter().find_map(|step| step.attribute());
-            let output = output.filter(|_| address.category == Category::Module);
-            match (address.category, reach) {
-                (Category::Resource, Reach::Direct | Reach::ThroughValues) => self.has_changes(instance, &address),
-                (_, Reach::Direct) | (Category::Data, Reach::ThroughValues) => Ok(false),
-                _ if let Some(name) = output => {
-                    self.in_children(instance, &address, Some(Address::new(Category::Output, name.clone())))
-                }
-                _ => self.upstream(instance, &address),
-            }
-        })
-    }
-
-    /// Whether this declaration, or anything that it depends on, is a resource that is to change.
-    fn upstream(&mut self, instance: &Rc<Instance>, address: &Address) -> Result<bool, Errors> {
-        if !self.seen.insert((instance.path.clone(), address.clone())) {
-            return Ok(false);
+fn search(
+    evaluation: &Evaluation,
+    instance: &Rc<Instance>,
+    block: &Repeatable,
+    except: Option<&[Text]>,
+) -> Result<bool, Errors> {
+    let has_conditions = ["precondition", "postcondition"]
+        .iter()
+        .any(|kind| block.lifecycle().is_some_and(|lifecycle| Condition::all(lifecycle, kind).next().is_some()));
+    let is_call = block.address.category == Category::Module;
+    let reach = |formula: &Formula| {
+        let is_explicit = block.meta.formula("depends_on").is_some_and(|list| Rc::ptr_eq(&list.expr, &formula.expr));
+        match (is_call, is_explicit) {
+            _ if has_conditions => Some(Reach::Everything),
+            (true, true) => Some(Reach::Everything),
+            (true, false) => None,
+            (false, true) => Some(Reach::ThroughValues),
+            (false, false) => Some(Reach::Direct),
         }
-        // Formulas are read here without being evaluated, so no node stands for them.
-        self.evaluation.memo.depend_on(Dependency::Anything);
-        let module = instance.module();
-        let (place, formulas) = match (module.declarations.get(address), &instance.caller, instance.parent()) {
-            (Some(Declaration::Local(formula)), ..) => (instance.clone(), vec![formula]),
-            (Some(Declaration::Output(output)), ..) => {
-                (instance.clone(), [&output.value].into_iter().chain(&output.depends_on).collect())
-            }
-            (Some(Declaration::Variable(_)), Some(caller), Some(parent)) => {
-                (parent, caller.call.argument(&address.name).into_iter().collect())
-            }
-            (Some(Declaration::Resource(block) | Declaration::Module(block)), ..) => {
-                let has_changes = match address.category {
-                    Category::Resource => self.has_changes(instance, address)?,
-                    Category::Module => self.in_children(instance, address, None)?,
-                    _ => false,
-                };
-                if has_changes {
-                    return Ok(true);
-                }
-                (instance.clone(), formulas(block).collect())
-            }
-            _ => return Ok(false),
-        };
-        limits::with_stack(|| any(formulas, |formula| self.formula(&place, formula, Reach::Everything)))
-    }
-
-    /// Looks at one declaration, or else at all, in each instance of a module call.
-    fn in_children(&mut self, parent: &Rc<Instance>, call: &Address, only: Option<Address>) -> Result<bool, Errors> {
-        let module = parent.module();
-        let Some(Declaration::Module(call)) = module.declarations.get(call) else { return Ok(false) };
-        let children = match self.evaluation.children(parent, call) {
-            Ok(children) if children.module.is_some() && matches!(children.expansion, Expansion::Known(_)) => children,
-            Err(errors) if errors.is_fatal() => return Err(errors),
-            _ => return Ok(true),
-        };
-        if self.loses_objects(parent, &call.address.name, &children, only.is_none())? {
-            return Ok(true);
-        }
-        any(&children.instances, |child| match &only {
-            Some(address) => self.upstream(child, address),
-            None => any(child.module().declarations.keys(), |address| self.upstream(child, address)),
-        })
-    }
-
-    /// Whether the state has an object under this call whose instance of the call is gone. For the module as a
-    /// whole, an object whose block is gone counts too.
-    fn loses_objects(
-        &self,
-        parent: &Instance,
-        call: &Text,
-        children: &Children,
-        is_whole: bool,
-    ) -> Result<bool, Errors> {
-        let moved = self.evaluation.moved()?;
-        let first = parent
-            .path
-            .child(call.clone(), Key::Single)
-            .at(&Address::new(Category::Variable, Text::new()), &Key::Single);
-        let inside = moved.sources.range(first..).map_while(|(stored, _)| {
-            let [(name, key), deeper @ ..] = stored.module.0.strip_prefix(&*parent.path.0)? else { return None };
-            (name == call).then_some((stored, key, deeper))
-        });
-        Ok(inside.filter(|(stored, ..)| stored.address.category == Category::Resource).any(|(stored, key, deeper)| {
-            let may_lack_block = is_whole && deeper.is_empty();
-            children
-                .get(key)
-                .is_none_or(|child| may_lack_block && !child.module().declarations.contains_key(&stored.address))
-        }))
-    }
-
-    /// True too if that cannot be told.
-    fn has_changes(&self, instance: &Rc<Instance>, address: &Address) -> Result<bool, Errors> {
-        let saved = self.evaluation.objects().saved_plan().map_or(&[][..], SavedPlan::actions);
-        let order =
-            |(found, _): &(FullAddress, Action)| (&found.module, &found.address).cmp(&(&instance.path, address));
-        let saved =
-            &saved[saved.partition_point(|row| order(row).is_lt())..saved.partition_point(|row| order(row).is_le())];
-        if !saved.is_empty() {
-            return Ok(saved.iter().any(|(_, action)| *action != Action::NoOp));
-        }
-        let module = instance.module();
-        let Some(declaration) = module.declarations.get(address) else { return Ok(false) };
-        match self.evaluation.value(instance, address, declaration) {
-            Err(errors) if errors.is_fatal() => Err(errors),
-            outcome => Ok(outcome.is_err() || !instance.unchanged.borrow().contains(address)),
-        }
-    }
-}
-
-fn formulas(block: &Repeatable) -> impl Iterator<Item = &Formula> {
-    let arguments = block.content.all_arguments().into_iter().chain(block.meta.all_arguments());
-    arguments.map(|argument| &argument.value)
-}
-
-fn any<T>(items: impl IntoIterator<Item = T>, test: impl FnMut(T) -> Result<bool, Errors>) -> Result<bool, Errors> {
-    items.into_iter().map(test).find(|verdict| !matches!(verdict, Ok(false))).unwrap_or(Ok(false))
+    };
+    let mut search = Search::new(evaluation, except);
+    Ok(any(formulas(block), |formula| {
+        reach(formula).map_or(Ok(false), |reach| search.formula(instance, formula, reach))
+    })? || has_conditions && search.calls_around(instance)?)
 }

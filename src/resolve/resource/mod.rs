@@ -13,6 +13,7 @@ mod saved;
 mod site;
 mod stored;
 mod triggers;
+mod upstream;
 
 use std::rc::Rc;
 

@@ -26,9 +26,9 @@ pub fn check(frame: &Frame, tree: &Tree, errors: &mut Errors) {
             Destination::NotInstalled => None,
         };
         errors.keep(match resource {
-            Some(Some(resource)) if is_terraform => check_provider(import, &target, resource)
-                .and(check_key(to, &target, resource))
-                .and_then(|()| check_computed_key(frame, import, to, resource)),
+            Some(Some(resource)) if is_terraform => check_provider(import, &target, resource).and_then(|()| {
+                keys(frame, import, to, &target)?.iter().try_for_each(|key| check_key(to, key, resource))
+            }),
             // OpenTofu leaves the target to the plan.
             Some(Some(resource)) => check_provider(import, &target, resource),
             // In the root module, `terraform plan -generate-config-out` may yet write a single one.
@@ -74,37 +74,39 @@ fn check_provider(import: &Block, target: &FullAddress, resource: &Repeatable) -
     Ok(())
 }
 
-fn check_key(to: &Formula, target: &FullAddress, resource: &Repeatable) -> Outcome {
-    let address = &target.address;
+/// The keys that end `to`, as far as they are known.
+fn keys(frame: &Frame, import: &Block, to: &Formula, target: &FullAddress) -> Result<Vec<Key>, Errors> {
     let last_step = to.expr.as_reference().and_then(|reference| reference.steps.last());
-    let is_computed = last_step.is_some_and(|step| step.attribute().is_none() && step.literal_key().is_none());
-    let wanted = match (&resource.repetition, &target.key) {
-        (Repetition::Once, Key::Single) | (Repetition::Count(_), Key::Index(_)) => return Ok(()),
-        (Repetition::ForEach(_), key) if is_computed || matches!(key, Key::Name(_)) => return Ok(()),
+    let Some(AccessKind::Index(key)) = last_step.filter(|step| step.literal_key().is_none()).map(|step| &step.kind)
+    else {
+        return Ok(vec![target.key.clone()]);
+    };
+    // `check_values` reports what cannot be evaluated.
+    let collection = import.body.formula("for_each").and_then(|for_each| frame.evaluate(for_each).ok());
+    let Some((collection, _)) = collection.filter(Value::is_wholly_known).map(Value::unmark_deep) else {
+        return Ok(Vec::new());
+    };
+    let key = Formula::new(key.clone(), &to.source);
+    let values = collection.children().enumerate().filter_map(|(position, item)| {
+        let each = Each { entry: Some((collection.key_at(position), item.clone())), ..Each::SINGLE };
+        frame.for_instance(&each).evaluate(&key).ok().filter(Value::is_known)
+    });
+    let unfit = || Diagnostic::error(Code::Address, "a key in `to` needs a string or a whole number").at(key.span());
+    values.map(|value| Ok(Key::of(value.bare()).ok_or_else(unfit)?)).collect()
+}
+
+fn check_key(to: &Formula, key: &Key, resource: &Repeatable) -> Outcome {
+    let wanted = match (&resource.repetition, key) {
+        (Repetition::Once, Key::Single)
+        | (Repetition::Count(_), Key::Index(_))
+        | (Repetition::ForEach(_), Key::Name(_)) => {
+            return Ok(());
+        }
         (Repetition::Once, _) => "no `count` or `for_each`, so `to` takes no key",
         (Repetition::Count(_), _) => "`count`, so `to` needs a number as its key",
         (Repetition::ForEach(_), _) => "`for_each`, so `to` needs a string as its key",
     };
-    refuse(to.span(), format!("{address} has {wanted}"))
-}
-
-/// `each.key` of a list is a number, which no instance of a `for_each` has as its key.
-fn check_computed_key(frame: &Frame, import: &Block, to: &Formula, resource: &Repeatable) -> Outcome {
-    let last_step = to.expr.as_reference().and_then(|reference| reference.steps.last());
-    let (Some(AccessKind::Index(key)), Some(for_each), Repetition::ForEach(_)) =
-        (last_step.map(|step| &step.kind), import.body.formula("for_each"), &resource.repetition)
-    else {
-        return Ok(());
-    };
-    let (key, (collection, _)) = (Formula::new(key.clone(), &to.source), frame.evaluate(for_each)?.unmark_deep());
-    let is_number = |(position, item): (usize, &Value)| {
-        let each = Each { entry: Some((collection.key_at(position), item.clone())), ..Each::SINGLE };
-        frame.for_instance(&each).evaluate(&key).is_ok_and(|key| key.as_number().is_some())
-    };
-    if collection.is_wholly_known() && collection.children().enumerate().any(is_number) {
-        return refuse(key.span(), format!("{} has `for_each`, so `to` needs a string as its key", resource.address));
-    }
-    Ok(())
+    refuse(to.span(), format!("{} has {wanted}", resource.address))
 }
 
 pub fn check_values(frame: &Frame, import: &Block, to: &Formula) -> Outcome {

@@ -31,6 +31,7 @@ impl Author {
             kinds.extend((0..author.rng.usize(..3)).map(|_| Kind::Resource));
             kinds.extend((module + 1..FOLDERS.len()).filter(|_| author.rng.u8(..4) > 0).map(Kind::Call));
             author.rng.shuffle(&mut kinds);
+            kinds.extend(author.rng.bool().then_some(Kind::Reader));
             for kind in [Kind::Variable].into_iter().chain(kinds) {
                 author.declare(module, kind);
             }
@@ -64,8 +65,11 @@ impl Author {
         if let Kind::Call(child) = kind {
             lines.insert("", format!("source = {}", source(module, FOLDERS[child])));
         }
-        let repetition =
-            if matches!(kind, Kind::Variable | Kind::Local) { Repetition::Once } else { self.repetition(spot) };
+        let repetition = if matches!(kind, Kind::Variable | Kind::Local | Kind::Reader) {
+            Repetition::Once
+        } else {
+            self.repetition(spot)
+        };
         let item = Item { number: self.design.numbers, name, kind, repetition, lines, overrides: Vec::new() };
         self.design.modules[module].items.push(item);
         spot
@@ -82,6 +86,7 @@ impl Author {
                 ("lifecycle", "lifecycle {; @lifecycle; }", 35),
                 ("ordering", "@ordering", 10),
             ],
+            Kind::Reader => &[("waiting", "@waiting", 90)],
             Kind::Call(_) => &[
                 ("given", "given = @value", 60),
                 ("label", "label = @text", 50),
@@ -138,6 +143,7 @@ impl Author {
             Kind::Variable => hole == "var",
             Kind::Local => hole == "local",
             Kind::Resource => hole.starts_with("resource") || hole == "matching",
+            Kind::Reader => false,
             Kind::Call(_) => hole.starts_with("module"),
         };
         let candidates: Vec<&Item> =

@@ -17,6 +17,8 @@ pub enum Kind {
     Variable,
     Local,
     Resource,
+    /// A data source, with a local that shows whether the plan has read it. Nothing refers to it.
+    Reader,
     /// A call of the module with this position in `FOLDERS`.
     Call(usize),
 }
@@ -55,7 +57,7 @@ impl Item {
     pub fn address(&self) -> String {
         match self.kind {
             Kind::Variable => format!("var.{}", self.name),
-            Kind::Local => format!("local.{}", self.name),
+            Kind::Local | Kind::Reader => format!("local.{}", self.name),
             Kind::Resource => format!("terraform_data.{}", self.name),
             Kind::Call(_) => format!("module.{}", self.name),
         }
@@ -66,6 +68,11 @@ impl Item {
             Kind::Variable => format!("variable {} {{; {body}; }};", self.name),
             Kind::Local => format!("locals {{; {} = {body}; }};", self.name),
             Kind::Resource => format!("resource terraform_data {} {{; {body}; }};", self.name),
+            Kind::Reader => {
+                let (name, source) = (&self.name, r#"backend = "local"; config = { path = "other.tfstate" }"#);
+                let local = format!("locals {{; {name} = data.terraform_remote_state.{name}.outputs; }};");
+                format!("data terraform_remote_state {name} {{; {source}; {body}; }}; {local}")
+            }
             Kind::Call(_) => format!("module {} {{; {body}; }};", self.name),
         }
     }

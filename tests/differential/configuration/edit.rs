@@ -46,6 +46,7 @@ pub fn edit(author: &mut Author) {
 /// Taints or deposes a few instances, as an apply that failed would.
 pub fn damage(state: &mut Value, rng: &mut Rng) {
     let resources = state["resources"].as_array_mut().into_iter().flatten();
+    let resources = resources.filter(|resource| resource["mode"] == "managed");
     for instance in resources.filter_map(|resource| resource["instances"].as_array_mut()).flatten() {
         match rng.u8(..12) {
             0 => instance["status"] = "tainted".into(),
@@ -208,6 +209,7 @@ fn add_override(author: &mut Author, module: usize) -> Option<()> {
         (_, Repetition::Count(_)) if author.rng.u8(..5) == 0 => "count = @count",
         (Kind::Variable, _) => "@variable_override",
         (Kind::Local, _) => "@value",
+        (Kind::Reader, _) => return None,
         (Kind::Resource, _) => "@resource_override",
         (Kind::Call(_), _) => "@call_override",
     };

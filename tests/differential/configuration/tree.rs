@@ -7,6 +7,9 @@ use serde_json::{Map, Value, json};
 /// Arguments that the JSON form takes as source text, with no `${ }`.
 const BARE: [&str; 6] = ["type", "from", "to", "provider", "when", "on_failure"];
 const BARE_LISTS: [&str; 3] = ["depends_on", "ignore_changes", "replace_triggered_by"];
+/// What the data sources read.
+const OTHER_STATE: &str =
+    r#"{"version": 4, "serial": 1, "lineage": "other", "outputs": {"a": {"value": "read", "type": "string"}}}"#;
 
 #[derive(Clone)]
 pub enum Node {
@@ -85,6 +88,7 @@ impl Folder {
         let mut modules = vec![json!({ "Key": "", "Source": "", "Dir": "." })];
         self.list_modules("", "", &mut modules);
         texts.insert(".terraform/modules/modules.json".to_owned(), json!({ "Modules": modules }).to_string());
+        texts.insert("other.tfstate".to_owned(), OTHER_STATE.to_owned());
         texts.extend(self.state.iter().map(|state| ("terraform.tfstate".to_owned(), format!("{state:#}\n"))));
         texts
     }
