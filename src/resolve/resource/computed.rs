@@ -93,9 +93,14 @@ fn built_in(resource: &Resource, key: &Key, configured: &Value, prior: Option<&V
         own.is_wholly_known() && own == prior
     };
     let update = prior.map(|prior| (ignoring_changes(resource.block, configured.clone(), prior), prior));
-    // A new trigger replaces the instance, which then follows the configuration alone.
-    let update = update.filter(|(own, prior)| is_same(own, prior, "triggers_replace"));
-    let (own, prior) = update.map_or((configured.clone(), None), |(own, prior)| (own, Some(prior)));
+    let is_null = |object: &Value| part(object, "triggers_replace").is_null();
+    let (own, prior) = match update {
+        Some((own, prior)) if is_same(&own, prior, "triggers_replace") => (own, Some(prior)),
+        // A null of another type gives a new `id`, but in an update.
+        Some((own, prior)) if is_null(&own) && is_null(prior) => (own, None),
+        // A new trigger replaces the instance, which then follows the configuration alone.
+        _ => (configured.clone(), None),
+    };
     let unchanged = prior.filter(|prior| is_same(&own, prior, "input"));
     let attributes = schema.fields.iter().map(|(name, field)| {
         let value = match (name.as_str(), prior) {

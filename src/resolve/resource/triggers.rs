@@ -6,6 +6,7 @@ use crate::config::{Address, Category, Declaration, Key, Repetition};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::resolve::frame::Frame;
 use crate::resolve::instance::Computed;
+use crate::resolve::lookup::check_attributes;
 use crate::syntax::{Access, AccessKind, Expr, Formula, Kind};
 use crate::value::{Step, Value};
 
@@ -53,6 +54,13 @@ fn is_pulled(frame: &Frame, formula: &Formula, trigger: &Expr) -> Result<Verdict
         (_, [key, ..]) if has_key => (Key::from(key), None, &path[..]),
         _ => (Key::Single, None, &path[..]),
     };
+    // Terraform looks at the attribute's name only once the instance changes.
+    if let (Some(planned), Some(schema), [_, ..]) = (&planned, &watched.schema, path)
+        && let Err(error) = check_attributes(block, schema, reference, taken + usize::from(has_key), &formula.span())
+        && change(&watched, &key, planned.clone(), &[])? == Verdict::Yes
+    {
+        return Err(frame.located(error).into());
+    }
     match planned {
         Some(planned) => change(&watched, &key, planned, path),
         // An instance that is destroyed triggers nothing.

@@ -44,7 +44,7 @@ fn check_protected(evaluation: &Evaluation) -> Result<(), Errors> {
         let Some(stored) = evaluation.objects().stored(source, None)? else { continue };
         let fate = match planned(evaluation, address) {
             Planned::Absent => "destroy",
-            Planned::Object(object) if stored.is_tainted || is_made_anew(address, &object) => "replace",
+            Planned::Object(object) if stored.is_tainted || is_made_anew(address, &object, &stored.value) => "replace",
             _ => continue,
         };
         errors.add(refusal(fate, address, block));
@@ -57,7 +57,7 @@ fn check_kept(evaluation: &Evaluation, target: &FullAddress) -> Result<(), Error
     let Planned::Object(object) = planned(evaluation, target) else { return Ok(()) };
     let Some(module) = evaluation.instance_at(&target.module)?.map(|home| home.module()) else { return Ok(()) };
     match module.declarations.get(&target.address) {
-        Some(Declaration::Resource(block)) if is_protected(block) && is_made_anew(target, &object) => {
+        Some(Declaration::Resource(block)) if is_protected(block) && is_made_anew(target, &object, &Value::NULL) => {
             Err(refusal("replace", target, block).into())
         }
         _ => Ok(()),
@@ -65,8 +65,14 @@ fn check_kept(evaluation: &Evaluation, target: &FullAddress) -> Result<(), Error
 }
 
 /// Only a provider knows which changes replace any other type.
-fn is_made_anew(address: &FullAddress, planned: &Value) -> bool {
-    address.address.resource_type == "terraform_data" && planned.bare().get("id").is_some_and(|id| !id.is_known())
+fn is_made_anew(address: &FullAddress, planned: &Value, stored: &Value) -> bool {
+    let [now, before] = [planned, stored].map(|object| object.bare().get("triggers_replace").unwrap_or(&Value::NULL));
+    // The state writes a null that has a type as an object. From one null to another, a new `id` is only an update.
+    let is_retyped = now.is_null()
+        && before.bare().get("value").unwrap_or(before).is_null()
+        && !(now.is_untyped() && before.is_null());
+    let has_new_id = planned.bare().get("id").is_some_and(|id| !id.is_known());
+    address.address.resource_type == "terraform_data" && has_new_id && !is_retyped
 }
 
 fn refusal(fate: &str, address: &FullAddress, block: &Repeatable) -> Diagnostic {

@@ -44,8 +44,8 @@ pub struct Run {
 
 impl Run {
     pub fn new(terraform: PathBuf, tfsh: PathBuf, seed: u64, task: Task) -> Self {
-        let terraform = Program { path: terraform, cache: Some(scratch("terraform-answers")) };
-        Self { terraform, tfsh: Program { path: tfsh, cache: None }, seed, task }
+        let terraform = Program { path: terraform, cache: Some(scratch("terraform-answers")), threads: 1 };
+        Self { terraform, tfsh: Program { path: tfsh, cache: None, threads: 1 }, seed, task }
     }
 
     /// Prints each mismatch and then the counts. Tells whether there was no mismatch.
@@ -114,6 +114,9 @@ impl Run {
         }
         if question.is_answered_all_the_same(&self.terraform, folder, &ours) {
             return Some("a listed difference: an error in what the question does not need".to_owned());
+        }
+        if question.keeps_ignored_secret(&self.terraform, folder, [&theirs, &ours]) {
+            return Some("a listed difference: a replaced resource keeps an ignored argument masked".to_owned());
         }
         let again = |attempt: u32| question.ask_terraform(&self.terraform.for_attempt(attempt), folder);
         if (1..=RETRIES).any(|attempt| again(attempt).agrees_with(&ours)) {

@@ -24,6 +24,8 @@ pub struct Program {
     pub path: PathBuf,
     /// Where its outcomes are kept, if they are.
     pub cache: Option<PathBuf>,
+    /// With one, Terraform seldom varies the order of its work.
+    pub threads: u8,
 }
 
 impl Program {
@@ -32,6 +34,7 @@ impl Program {
         Self {
             path: self.path.clone(),
             cache: self.cache.as_ref().map(|cache| cache.join(format!("attempt-{attempt}"))),
+            threads: 4,
         }
     }
 
@@ -59,7 +62,7 @@ impl Program {
         let mut command = Command::new(&self.path);
         command.args(arguments).current_dir(&place).stdin(input).env_clear().env("HOME", place.path());
         // One thread and no collector halve the cost of so short a run.
-        command.envs([("CHECKPOINT_DISABLE", "1"), ("GOMAXPROCS", "1"), ("GOGC", "off")]);
+        command.envs([("CHECKPOINT_DISABLE", "1"), ("GOMAXPROCS", &self.threads.to_string()), ("GOGC", "off")]);
         let run = command.output().unwrap_or_else(|error| panic!("cannot run {}: {error}", self.path.display()));
         assert!(run.status.code().is_some(), "{} was stopped: {}", self.path.display(), run.status);
         let [output, errors] = [&run.stdout, &run.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());

@@ -62,6 +62,14 @@ impl Question {
         self == Self::StoredValues && (gives_it(folder) || gives_it(&folder.with_local_mended()))
     }
 
+    /// Whether tfsh masks more, and just as Terraform does once one `ignore_changes` is gone.
+    pub fn keeps_ignored_secret(self, terraform: &Program, folder: &Folder, [theirs, ours]: [&Answer; 2]) -> bool {
+        let masks = |answer: &Answer| answer.text().matches("(sensitive value)").count();
+        self == Self::PlannedValues
+            && masks(ours) > masks(theirs)
+            && folder.without_one("ignore_changes").any(|folder| self.ask_terraform(terraform, &folder) == *ours)
+    }
+
     pub fn ask_tfsh(self, tfsh: &Program, folder: &Folder) -> Answer {
         let arguments: &[&str] = match self {
             Self::IsValid => &["validate"],

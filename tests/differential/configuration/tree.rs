@@ -129,6 +129,24 @@ impl Folder {
         mended
     }
 
+    /// For each argument of this name, at any depth, the folder without it.
+    pub fn without_one(&self, argument: &str) -> impl Iterator<Item = Self> {
+        fn remove(nodes: &mut Vec<Node>, argument: &str, seen: &mut usize, wanted: usize) {
+            nodes.retain_mut(|node| match node {
+                Node::Argument { name, .. } => name != argument || std::mem::replace(seen, *seen + 1) != wanted,
+                Node::Block { body, .. } => {
+                    remove(body, argument, seen, wanted);
+                    true
+                }
+            });
+        }
+        (0..).map_while(move |wanted| {
+            let (mut smaller, mut seen) = (self.clone(), 0);
+            smaller.files.values_mut().for_each(|nodes| remove(nodes, argument, &mut seen, wanted));
+            (wanted < seen).then_some(smaller)
+        })
+    }
+
     /// One expression that shows all that the root module declares.
     pub fn question(&self) -> String {
         let addresses = self.blocks("").flat_map(|(header, body)| match (header[0].as_str(), &header[1..]) {
