@@ -35,12 +35,10 @@ impl Moved {
         Ok(Self { sources: destinations.into_iter().zip(stored).collect(), modules: search.modules })
     }
 
-    /// Whether this instance is stored or, with `under_any_key`, another of its resource.
-    pub fn has(&self, instance: &FullAddress, under_any_key: bool) -> bool {
-        self.sources.range(instance..).next().is_some_and(|(next, _)| {
-            (&next.module, &next.address) == (&instance.module, &instance.address)
-                && (under_any_key || next.key == instance.key)
-        })
+    /// Whether any instance of the resource is stored. The address has no key.
+    pub fn has_resource(&self, resource: &FullAddress) -> bool {
+        let next = self.sources.range(resource..).next();
+        next.is_some_and(|(next, _)| (&next.module, &next.address) == (&resource.module, &resource.address))
     }
 
     /// The block for a stored instance's resource, even if that block no longer makes the instance.

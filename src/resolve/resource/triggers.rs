@@ -63,8 +63,15 @@ fn is_pulled(frame: &Frame, formula: &Formula, trigger: &Expr) -> Result<Verdict
     }
     match planned {
         Some(planned) => change(&watched, &key, planned, path),
-        // An instance that is destroyed triggers nothing.
-        None if evaluation.moved()?.has(&watched.address(&key), !has_key && path.is_empty()) => Ok(Verdict::No),
+        // An instance that is destroyed triggers nothing. A deposed object is no instance.
+        None if path.is_empty() && !has_key && evaluation.moved()?.has_resource(&watched.address(&key)) => {
+            Ok(Verdict::No)
+        }
+        None if evaluation.moved()?.sources.contains_key(&watched.address(&key))
+            && super::existing::object(&watched, &key)?.is_some() =>
+        {
+            Ok(Verdict::No)
+        }
         None => Err(frame.located(absent(&key)).into()),
     }
 }

@@ -108,17 +108,17 @@ impl<'a> Search<'a> {
         };
         // An output that the module lacks stands for the whole of it.
         let only = only.filter(|output| children.module.iter().any(|module| module.declarations.contains_key(output)));
-        if self.settings(parent, call)? || self.loses_objects(parent, &call.address.name, &children, only.is_none())? {
-            return Ok(true);
-        }
-        any(&children.instances, |child| match &only {
+        let inside = |child: &Rc<Instance>| match &only {
             Some(address) => self.upstream(child, address),
             None => any(child.module().declarations.keys(), |address| self.upstream(child, address)),
-        })
+        };
+        Ok(any(&children.instances, inside)?
+            || self.settings(parent, call)?
+            || self.loses_objects(parent, &call.address.name, &children, only.is_none())?)
     }
 
-    /// Whether the state has an object under this call whose instance of the call is gone. For the module as a
-    /// whole, an object whose block is gone counts too.
+    /// Whether the state has an object under this call that has lost its instance of the call, or its block. Unless the
+    /// whole module is asked about, only the resources that the search has come to count.
     fn loses_objects(
         &self,
         parent: &Instance,
@@ -126,20 +126,19 @@ impl<'a> Search<'a> {
         children: &Children,
         is_whole: bool,
     ) -> Result<bool, Errors> {
-        let moved = self.evaluation.moved()?;
-        let first = parent
-            .path
-            .child(call.clone(), Key::Single)
-            .at(&Address::new(Category::Variable, Text::new()), &Key::Single);
+        let (moved, least) = (self.evaluation.moved()?, Address::new(Category::Variable, Text::new()));
+        let first = parent.path.child(call.clone(), Key::Single).at(&least, &Key::Single);
         let inside = moved.sources.range(first..).map_while(|(stored, _)| {
             let [(name, key), deeper @ ..] = stored.module.0.strip_prefix(&*parent.path.0)? else { return None };
             (name == call).then_some((stored, key, deeper))
         });
-        Ok(inside.filter(|(stored, ..)| stored.address.category == Category::Resource).any(|(stored, key, deeper)| {
-            let may_lack_block = is_whole && deeper.is_empty();
-            children
-                .get(key)
-                .is_none_or(|child| may_lack_block && !child.module().declarations.contains_key(&stored.address))
+        let is_reached = |stored: &FullAddress| {
+            self.seen.iter().any(|(path, address)| *address == stored.address && path.calls() == stored.module.calls())
+        };
+        let mut resources = inside.filter(|(stored, ..)| stored.address.category == Category::Resource);
+        Ok(resources.any(|(stored, key, deeper)| match children.get(key) {
+            None => is_whole || is_reached(stored),
+            Some(child) => is_whole && deeper.is_empty() && !child.module().declarations.contains_key(&stored.address),
         }))
     }
 

@@ -56,10 +56,12 @@ impl Question {
         self.answer(Outcome { succeeded: outcome.succeeded && !outcome.errors.contains("Error: "), ..outcome })
     }
 
-    /// Whether Terraform's console gives this answer after printing its errors, or once a broken local is mended.
+    /// Whether Terraform's console gives this answer after printing its errors, or once a broken local or
+    /// module argument is mended.
     pub fn is_answered_all_the_same(self, terraform: &Program, folder: &Folder, answer: &Answer) -> bool {
         let gives_it = |folder: &Folder| self.answer(terraform.run(folder, &["console", "-no-color"])) == *answer;
-        self == Self::StoredValues && (gives_it(folder) || gives_it(&folder.with_local_mended()))
+        let mut mended = [folder.with_local_mended()].into_iter().chain(folder.without_one("given"));
+        self == Self::StoredValues && (gives_it(folder) || mended.any(|folder| gives_it(&folder)))
     }
 
     /// Whether tfsh masks more, and just as Terraform does once one `ignore_changes` is gone.
