@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use super::upstream::{Reach, Search, any, formulas};
-use crate::config::{Address, Category, Condition, Declaration, Key, ModulePath, Repeatable};
+use super::lost::{instances_along, kept};
+use super::upstream::{Home, Reach, Search, any, formulas};
+use crate::config::{Address, Category, Condition, Key, ModulePath, Repeatable};
 use crate::diagnostic::Errors;
 use crate::resolve::Evaluation;
 use crate::resolve::frame::Frame;
 use crate::resolve::graph::Dependency;
-use crate::resolve::instance::{Computed, Instance};
+use crate::resolve::instance::Instance;
 use crate::syntax::Formula;
-use crate::value::{Text, Value};
+use crate::value::Text;
 
 /// A reference counts only if it is direct, unless the block has conditions. Its `depends_on` also reaches through
 /// modules and named values, and that of a module around it through resources too.
@@ -42,52 +43,23 @@ fn some_instance_waits_beyond(evaluation: &Evaluation, path: &ModulePath, block:
     kept(evaluation, &evaluation.root, &Address { resource_type, ..block.address.clone() }, || {
         evaluation.memo.depend_on(Dependency::Anything);
         any(instances_along(evaluation, &calls)?, |instance| {
-            Ok(search(evaluation, &instance, block, Some(&calls))? || is_in_waiting_call(evaluation, &instance)?)
+            Ok(search(evaluation, &instance, block, Home::Skipped(&calls))?
+                || is_in_waiting_call(evaluation, &instance)?)
         })
-    })
-}
-
-/// All instances of the module that these calls lead to. A call that is broken has none.
-fn instances_along(evaluation: &Evaluation, calls: &[Text]) -> Result<Vec<Rc<Instance>>, Errors> {
-    calls.iter().try_fold(vec![evaluation.root.clone()], |parents, name| {
-        let (address, mut all) = (Address::new(Category::Module, name.clone()), Vec::new());
-        for parent in parents {
-            if let Some(Declaration::Module(call)) = parent.module().declarations.get(&address) {
-                match evaluation.children(&parent, call) {
-                    Ok(children) => all.extend(children.instances.iter().cloned()),
-                    Err(errors) if errors.is_fatal() => return Err(errors),
-                    Err(_) => {}
-                }
-            }
-        }
-        Ok(all)
     })
 }
 
 /// The verdict on one data source or call is kept, as all its instances share it.
 fn waits(evaluation: &Evaluation, instance: &Rc<Instance>, block: &Repeatable) -> Result<bool, Errors> {
-    kept(evaluation, instance, &block.address, || search(evaluation, instance, block, None))
+    kept(evaluation, instance, &block.address, || {
+        // A call's data sources are not in the module that makes it.
+        let inner = (block.address.category == Category::Module).then(|| block.address.name.clone());
+        let calls: Vec<Text> = instance.path.calls().into_iter().chain(inner).collect();
+        search(evaluation, instance, block, Home::Searched(&calls))
+    })
 }
 
-fn kept(
-    evaluation: &Evaluation,
-    instance: &Rc<Instance>,
-    name: &Address,
-    decide: impl FnOnce() -> Result<bool, Errors>,
-) -> Result<bool, Errors> {
-    match evaluation.memo.get_or_compute(&instance.deferrals, instance, name, || Ok(Computed::Value(decide()?.into())))
-    {
-        Err(errors) if errors.is_fatal() => Err(errors),
-        verdict => Ok(!matches!(verdict, Ok(Computed::Value(Value::Bool(false))))),
-    }
-}
-
-fn search(
-    evaluation: &Evaluation,
-    instance: &Rc<Instance>,
-    block: &Repeatable,
-    except: Option<&[Text]>,
-) -> Result<bool, Errors> {
+fn search(evaluation: &Evaluation, instance: &Rc<Instance>, block: &Repeatable, home: Home) -> Result<bool, Errors> {
     let has_conditions = ["precondition", "postcondition"]
         .iter()
         .any(|kind| block.lifecycle().is_some_and(|lifecycle| Condition::all(lifecycle, kind).next().is_some()));
@@ -102,7 +74,7 @@ fn search(
             (false, false) => Some(Reach::Direct),
         }
     };
-    let mut search = Search::new(evaluation, except);
+    let mut search = Search::new(evaluation, home);
     Ok(any(formulas(block), |formula| {
         reach(formula).map_or(Ok(false), |reach| search.formula(instance, formula, reach))
     })? || has_conditions && search.calls_around(instance)?)

@@ -6,6 +6,7 @@ mod data;
 mod deferral;
 mod existing;
 mod ignored;
+mod lost;
 mod matching;
 mod planned;
 mod prior;

@@ -2,6 +2,7 @@
 
 use super::computed::{self, Planned};
 use super::ignored::with_ignored_marks;
+use super::lost::is_current;
 use super::prior::{self, Prior};
 use super::{Resource, data, saved};
 use crate::config::{Category, Condition, Key};
@@ -39,16 +40,21 @@ pub fn whole(resource: &Resource) -> Result<Value, Errors> {
         }
     }
     let planned = errors.or(planned)?;
-    if !has_changes && block.address.category == Category::Resource && stored_instances(resource)? <= planned.len() {
+    if !has_changes && block.address.category == Category::Resource && !loses_instances(resource, &instances)? {
         frame.instance.unchanged.borrow_mut().insert(block.address.clone());
     }
     Ok(gather(&resource.block.repetition, planned)?)
 }
 
-fn stored_instances(resource: &Resource) -> Result<usize, Errors> {
-    let (moved, first) = (resource.frame.evaluation.moved()?, resource.address(&Key::Single));
-    let from_first = moved.sources.range(&first..).map(|(instance, _)| instance);
-    Ok(from_first.take_while(|instance| instance.module == first.module && instance.address == first.address).count())
+/// For a resource whose planned instances are all in the state.
+fn loses_instances(resource: &Resource, planned: &[Each]) -> Result<bool, Errors> {
+    let evaluation = resource.frame.evaluation;
+    let (moved, first) = (evaluation.moved()?, resource.address(&Key::Single));
+    let stored = moved.sources.range(&first..);
+    let stored =
+        stored.take_while(|(instance, _)| instance.module == first.module && instance.address == first.address);
+    let has_more = stored.clone().count() > planned.len();
+    Ok(has_more && stored.filter(|(_, source)| is_current(evaluation, source)).count() > planned.len())
 }
 
 pub fn instance(resource: &Resource, each: &Each) -> Result<Planned, Errors> {

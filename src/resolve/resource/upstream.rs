@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use crate::config::{Address, Category, Declaration, FullAddress, Key, ModulePath, Repeatable};
+use super::lost::{has_lost_instances, has_lost_objects};
+use crate::config::{Address, Category, Declaration, FullAddress, ModulePath, Repeatable};
 use crate::diagnostic::Errors;
 use crate::limits;
 use crate::objects::{Action, Objects, SavedPlan};
 use crate::resolve::Evaluation;
 use crate::resolve::graph::Dependency;
-use crate::resolve::instance::{Children, Expansion, Instance};
-use crate::syntax::Formula;
+use crate::resolve::instance::{Expansion, Instance};
+use crate::syntax::{Access, Formula};
 use crate::value::Text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,25 +23,33 @@ pub enum Reach {
     Everything,
 }
 
+/// The calls that lead to the data source's own module, and whether the resources there count.
+#[derive(Clone, Copy)]
+pub enum Home<'a> {
+    Searched(&'a [Text]),
+    Skipped(&'a [Text]),
+}
+
 pub struct Search<'a> {
     evaluation: &'a Evaluation,
-    /// The calls that lead to a module whose resources do not count.
-    except: Option<&'a [Text]>,
+    home: Home<'a>,
     seen: HashSet<(ModulePath, Address)>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(evaluation: &'a Evaluation, except: Option<&'a [Text]>) -> Self {
-        Self { evaluation, except, seen: HashSet::default() }
+    pub fn new(evaluation: &'a Evaluation, home: Home<'a>) -> Self {
+        Self { evaluation, home, seen: HashSet::default() }
     }
 
     pub fn formula(&mut self, instance: &Rc<Instance>, formula: &Formula, reach: Reach) -> Result<bool, Errors> {
         any(formula.expr.references(), |reference| {
             let Some((address, taken)) = Address::of_reference(reference) else { return Ok(false) };
-            let output = reference.steps[taken..].iter().find_map(|step| step.attribute());
-            let output = output.filter(|_| address.category == Category::Module);
+            // After a computed key, no output can be told without evaluating it.
+            let output = reference.steps[taken..].iter().find(|step| step.literal_key().is_none());
+            let output = output.and_then(Access::attribute).filter(|_| address.category == Category::Module);
             match (address.category, reach) {
                 (Category::Resource, Reach::Direct | Reach::ThroughValues) => self.has_changes(instance, &address),
+                (Category::Module, Reach::Direct) if output.is_none() => self.named_by_call(instance, &address),
                 (_, Reach::Direct) | (Category::Data, Reach::ThroughValues) => Ok(false),
                 _ if let Some(name) = output => {
                     self.in_children(instance, &address, Some(Address::new(Category::Output, name.clone())))
@@ -92,6 +101,14 @@ impl<'a> Search<'a> {
         Ok(is_new && (self.settings(&parent, &caller.call)? || self.calls_around(&parent)?))
     }
 
+    /// A reference to a whole module stands for what the `depends_on` of its call names.
+    fn named_by_call(&mut self, parent: &Rc<Instance>, call: &Address) -> Result<bool, Errors> {
+        self.evaluation.memo.depend_on(Dependency::Anything);
+        let module = parent.module();
+        let Some(Declaration::Module(call)) = module.declarations.get(call) else { return Ok(false) };
+        any(call.meta.formula("depends_on"), |list| self.formula(parent, list, Reach::Everything))
+    }
+
     fn settings(&mut self, parent: &Rc<Instance>, call: &Repeatable) -> Result<bool, Errors> {
         let settings = ["count", "for_each", "depends_on"].into_iter().filter_map(|name| call.meta.formula(name));
         limits::with_stack(|| any(settings, |formula| self.formula(parent, formula, Reach::Everything)))
@@ -114,38 +131,17 @@ impl<'a> Search<'a> {
         };
         Ok(any(&children.instances, inside)?
             || self.settings(parent, call)?
-            || self.loses_objects(parent, &call.address.name, &children, only.is_none())?)
-    }
-
-    /// Whether the state has an object under this call that has lost its instance of the call, or its block. Unless the
-    /// whole module is asked about, only the resources that the search has come to count.
-    fn loses_objects(
-        &self,
-        parent: &Instance,
-        call: &Text,
-        children: &Children,
-        is_whole: bool,
-    ) -> Result<bool, Errors> {
-        let (moved, least) = (self.evaluation.moved()?, Address::new(Category::Variable, Text::new()));
-        let first = parent.path.child(call.clone(), Key::Single).at(&least, &Key::Single);
-        let inside = moved.sources.range(first..).map_while(|(stored, _)| {
-            let [(name, key), deeper @ ..] = stored.module.0.strip_prefix(&*parent.path.0)? else { return None };
-            (name == call).then_some((stored, key, deeper))
-        });
-        let is_reached = |stored: &FullAddress| {
-            self.seen.iter().any(|(path, address)| *address == stored.address && path.calls() == stored.module.calls())
-        };
-        let mut resources = inside.filter(|(stored, ..)| stored.address.category == Category::Resource);
-        Ok(resources.any(|(stored, key, deeper)| match children.get(key) {
-            None => is_whole || is_reached(stored),
-            Some(child) => is_whole && deeper.is_empty() && !child.module().declarations.contains_key(&stored.address),
-        }))
+            || only.is_none() && has_lost_objects(self.evaluation, &parent.path, &call.address.name, &children)?)
     }
 
     /// True too if that cannot be told.
     fn has_changes(&self, instance: &Rc<Instance>, address: &Address) -> Result<bool, Errors> {
-        if self.except.is_some_and(|calls| instance.path.calls() == calls) {
-            return Ok(false);
+        let calls = instance.path.calls();
+        match self.home {
+            Home::Skipped(home) if home == calls => return Ok(false),
+            Home::Searched(home) if home == calls => {}
+            _ if has_lost_instances(self.evaluation, &calls)? => return Ok(true),
+            _ => {}
         }
         let saved = self.evaluation.objects().saved_plan().map_or(&[][..], SavedPlan::actions);
         let order =
