@@ -8,7 +8,6 @@ use crate::config::{Address, Category, Condition, Key, ModulePath, Repeatable};
 use crate::diagnostic::Errors;
 use crate::resolve::Evaluation;
 use crate::resolve::frame::Frame;
-use crate::resolve::graph::Dependency;
 use crate::resolve::instance::Instance;
 use crate::syntax::Formula;
 use crate::value::Text;
@@ -41,7 +40,6 @@ fn some_instance_waits_beyond(evaluation: &Evaluation, path: &ModulePath, block:
     let calls = path.calls();
     let resource_type = format!("{}/{}", calls.join("/"), block.address.resource_type).into();
     kept(evaluation, &evaluation.root, &Address { resource_type, ..block.address.clone() }, || {
-        evaluation.memo.depend_on(Dependency::Anything);
         any(instances_along(evaluation, &calls)?, |instance| {
             Ok(search(evaluation, &instance, block, Home::Skipped(&calls))?
                 || is_in_waiting_call(evaluation, &instance)?)

@@ -8,7 +8,6 @@ use crate::config::{Address, Category, Declaration, FullAddress, Key, ModulePath
 use crate::diagnostic::Errors;
 use crate::objects::Objects;
 use crate::resolve::Evaluation;
-use crate::resolve::graph::Dependency;
 use crate::resolve::instance::{Children, Computed, Instance};
 use crate::value::{Text, Value};
 
@@ -29,7 +28,6 @@ pub fn has_lost_objects(
 pub fn has_lost_instances(evaluation: &Evaluation, calls: &[Text]) -> Result<bool, Errors> {
     let Some(first) = calls.first() else { return Ok(false) };
     kept(evaluation, &evaluation.root, &Address::new(Category::Module, format!("{}/", calls.join("/")).into()), || {
-        evaluation.memo.depend_on(Dependency::Anything);
         let live: HashSet<_> = instances_along(evaluation, calls)?.iter().map(|found| found.path.clone()).collect();
         any_under(evaluation, &ModulePath::default(), first, |stored| {
             stored.module.0.iter().map(|(name, _)| name).eq(calls) && !live.contains(&stored.module)

@@ -34,11 +34,12 @@ pub struct Search<'a> {
     evaluation: &'a Evaluation,
     home: Home<'a>,
     seen: HashSet<(ModulePath, Address)>,
+    seen_settings: HashSet<(ModulePath, Text)>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(evaluation: &'a Evaluation, home: Home<'a>) -> Self {
-        Self { evaluation, home, seen: HashSet::default() }
+        Self { evaluation, home, seen: HashSet::default(), seen_settings: HashSet::default() }
     }
 
     pub fn formula(&mut self, instance: &Rc<Instance>, formula: &Formula, reach: Reach) -> Result<bool, Errors> {
@@ -97,8 +98,7 @@ impl<'a> Search<'a> {
     /// All that is in a module depends on what the `count`, `for_each` and `depends_on` of the calls to it name.
     pub fn calls_around(&mut self, instance: &Rc<Instance>) -> Result<bool, Errors> {
         let (Some(caller), Some(parent)) = (&instance.caller, instance.parent()) else { return Ok(false) };
-        let is_new = self.seen.insert((instance.path.clone(), Address::new(Category::Module, Text::new())));
-        Ok(is_new && (self.settings(&parent, &caller.call)? || self.calls_around(&parent)?))
+        Ok(self.settings(&parent, &caller.call)? || self.calls_around(&parent)?)
     }
 
     /// A reference to a whole module stands for what the `depends_on` of its call names.
@@ -110,6 +110,9 @@ impl<'a> Search<'a> {
     }
 
     fn settings(&mut self, parent: &Rc<Instance>, call: &Repeatable) -> Result<bool, Errors> {
+        if !self.seen_settings.insert((parent.path.clone(), call.address.name.clone())) {
+            return Ok(false);
+        }
         let settings = ["count", "for_each", "depends_on"].into_iter().filter_map(|name| call.meta.formula(name));
         limits::with_stack(|| any(settings, |formula| self.formula(parent, formula, Reach::Everything)))
     }
