@@ -67,10 +67,14 @@ impl Listing {
         Ok(Self { providers, source })
     }
 
-    /// If the provider that is meant lacks the type, another's serves: it may be the same under another name.
+    /// If the provider that is meant lacks the type, a fork of the same name serves. So does any provider where the one
+    /// that the type's name implies is not listed. `google` never serves for `google-beta`, whose types differ.
     pub(super) fn find(&self, (provider, kind, resource_type): &TypeName) -> Found {
         let meant = || self.providers.iter().filter(|(source, _)| is_meant(source, provider)).map(|(_, types)| types);
-        let others = self.providers.values().filter(|_| *kind != "provider");
+        let name = provider.rsplit('/').next().unwrap_or_default();
+        let may_be_any = meant().next().is_none() && resource_type.split('_').next() == Some(name);
+        let serves = |source: &str| *kind != "provider" && (may_be_any || is_meant(source, name));
+        let others = self.providers.iter().filter(|(source, _)| serves(source)).map(|(_, types)| types);
         let key = (*kind, resource_type.clone());
         match (meant().chain(others).find_map(|types| types.get(&key)), meant().next()) {
             (Some(range), _) => Found::Schema(self.source.span(*range).text().to_owned(), self.source.name.to_string()),
