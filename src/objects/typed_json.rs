@@ -1,10 +1,12 @@
 //! How state and schemas write types, and values of a known type, in JSON.
 
+use std::mem::replace;
+
 use serde_json::value::RawValue;
 
 use crate::diagnostic::Range;
 use crate::value::convert::convert;
-use crate::value::{Attribute, Presence, Text, Type, Value};
+use crate::value::{Attribute, Presence, Text, Type, Value, same_key};
 
 /// Where a piece of JSON that borrows from `text` lies in it.
 pub fn range_of(raw: &RawValue, text: &str) -> Range {
@@ -66,7 +68,8 @@ pub fn with_type(raw: Value, ty: &Type, dynamic: Dynamic) -> Result<Value, Strin
         (raw, _) if dynamic == Dynamic::Bare && (ty.is_any() || ty.element().is_some_and(Type::has_any)) => raw,
         (Value::Object(tagged), Type::Any) => {
             let ty = type_from_json(tagged.lookup("type").ok_or("")?).map_err(|_| "")?;
-            with_type(take(&mut tagged.into_vec(), "value").ok_or("")?, &ty, dynamic)?
+            let value = tagged.into_vec().into_iter().rfind(|entry| entry.0 == "value").ok_or("")?.1;
+            with_type(value, &ty, dynamic)?
         }
         (Value::Tuple(items), Type::List(element) | Type::Set(element)) => {
             let items = each(items.into_vec(), element)?;
@@ -88,12 +91,17 @@ pub fn with_type(raw: Value, ty: &Type, dynamic: Dynamic) -> Result<Value, Strin
             Value::map(element_type(element, &items)?, keys.into_iter().zip(items))
         }
         (Value::Object(entries), Type::Object(attributes)) => {
-            let (mut entries, mut typed) = (entries.into_vec(), Vec::with_capacity(attributes.len()));
-            for Attribute { name, ty, .. } in attributes.iter() {
-                let value = with_type(take(&mut entries, name).unwrap_or(Value::NULL), ty, dynamic);
-                typed.push((name.clone(), value.map_err(|path| format!(".{name}{path}"))?));
+            let (mut entries, names) = (entries.into_vec(), attributes.iter().map(|attribute| &attribute.name));
+            if entries.len() != names.len()
+                || !entries.iter().zip(names.clone()).all(|(entry, name)| same_key(&entry.0, name))
+            {
+                entries = names.map(|name| (name.clone(), take(&mut entries, name).unwrap_or(Value::NULL))).collect();
             }
-            Value::object(typed)
+            for ((_, value), Attribute { name, ty, .. }) in entries.iter_mut().zip(attributes.iter()) {
+                *value =
+                    with_type(replace(value, Value::NULL), ty, dynamic).map_err(|path| format!(".{name}{path}"))?;
+            }
+            Value::sorted_object(entries)
         }
         (raw, _) if ty.is_primitive() => convert(&raw, ty).map_err(|_| "")?,
         _ => return Err(String::new()),
@@ -103,5 +111,5 @@ pub fn with_type(raw: Value, ty: &Type, dynamic: Dynamic) -> Result<Value, Strin
 /// Moves a value out of entries that are sorted by key.
 fn take(entries: &mut [(Text, Value)], key: &str) -> Option<Value> {
     let at = entries.binary_search_by(|entry| entry.0.as_str().cmp(key)).ok()?;
-    Some(std::mem::replace(&mut entries[at].1, Value::NULL))
+    Some(replace(&mut entries[at].1, Value::NULL))
 }

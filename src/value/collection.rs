@@ -200,7 +200,7 @@ impl Value {
     }
 
     /// The keys must be distinct, and in order.
-    pub(super) fn sorted_object(entries: Vec<(Text, Value)>) -> Value {
+    pub fn sorted_object(entries: Vec<(Text, Value)>) -> Value {
         Value::Object(Mapping::sorted(entries, OnceCell::new()))
     }
 

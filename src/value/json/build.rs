@@ -4,7 +4,7 @@
 //! it much faster than a `serde` visitor. A number also keeps all its digits.
 
 use super::shapes::{Shape, Shapes};
-use super::strings::unescaped;
+use super::strings::{split_plain, unescaped};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, Limit};
 use crate::value::text::{ByteSet, excerpt, normalized};
@@ -12,7 +12,6 @@ use crate::value::{Number, NumberError, Text, Value};
 
 const BETWEEN_TOKENS: ByteSet = ByteSet::of(b" \t\r\n,:");
 const INDENT: &[u8] = b"       ";
-const NOT_PLAIN: ByteSet = ByteSet::of(b"\"\\").and(0..=0x1f).and(0x80..=0xff);
 const IN_NUMBERS: ByteSet = ByteSet::of(b"0123456789+-.eE");
 /// With fewer bytes left, an object's keys are unlikely to come often enough again.
 const WORTH_LEARNING: usize = 1024;
@@ -135,25 +134,34 @@ impl<'a> Builder<'a> {
 
     #[inline(never)]
     fn object(&mut self, depth: usize) -> Result<Value, Failure> {
-        let first = self.members.len();
         self.advance(1);
+        let (first, inside) = (self.members.len(), self.rest);
         self.peek();
-        let shape = split_plain(self.rest).and_then(|(key, _)| self.shapes.starting_with(key));
-        if let Some(shape) = &shape
-            && let Some(object) = self.object_like(shape, depth)?
-        {
-            return Ok(object);
+        let opening = split_plain(self.rest).map(|(_, after)| start_of(inside, after));
+        let shape = opening.and_then(|opening| self.shapes.opening_with(opening));
+        self.rest = inside;
+        match shape {
+            Some(shape) => self.object_like(&shape, depth)?.map_or_else(|| self.other_object(first, None, depth), Ok),
+            None => self.other_object(first, opening, depth),
         }
+    }
+
+    /// The rest of an object whose members start at `first`. With an opening, its shape may be learnt.
+    #[inline(never)]
+    fn other_object(&mut self, first: usize, opening: Option<&str>, depth: usize) -> Result<Value, Failure> {
+        let opening = opening.filter(|_| self.rest.len() > WORTH_LEARNING && self.shapes.has_room());
+        let (mut leads, mut before) = (Vec::new(), self.rest);
         while self.peek() != Some(b'}') {
-            let member = (self.key()?, self.value(depth)?);
-            self.members.push(member);
+            let key = self.key()?;
+            self.peek();
+            leads.extend(opening.map(|_| start_of(before, self.rest)));
+            let value = self.value(depth)?;
+            self.members.push((key, value));
+            before = self.rest;
         }
         self.advance(1);
         let members = self.members.split_off(first);
-        let is_plain = |(key, _): &(Text, Value)| NOT_PLAIN.gap_in(key) == key.len();
-        if shape.is_none() && self.rest.len() > WORTH_LEARNING && members.iter().all(is_plain) {
-            self.shapes.learn(&members);
-        }
+        opening.inspect(|opening| self.shapes.learn(opening, &members, &leads));
         Value::distinct_object(members).or_else(|entries| {
             match entries.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1.ty() != pair[1].1.ty()) {
                 Some(pair) => Err(self.refuse(&format!("the key {} repeats with another type", excerpt(&pair[0].0)))),
@@ -162,32 +170,29 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// If the keys turn out to differ, what was read is left among the members under way.
+    /// If the layout turns out to differ, what was read is left among the members under way.
     #[inline(always)]
     fn object_like(&mut self, shape: &Shape, depth: usize) -> Result<Option<Value>, Failure> {
         let (mut entries, mut read) = (shape.blank(), 0);
-        while let Some((key, value)) = shape.places.get(read).map(|place| &mut entries[*place])
-            && self.takes_key(key)
-        {
-            (*value, read) = (self.value(depth)?, read + 1);
+        limits::check_depth(depth)?;
+        for member in &shape.members {
+            let Some(rest) = self.rest.strip_prefix(&*member.lead) else { break };
+            (self.rest, read) = (rest, read + 1);
+            match &mut entries[member.place].1 {
+                Value::String(slot) if let Some(text) = self.plain_string() => {
+                    self.elements += 1;
+                    // A short text is written in place, as moving it just after it is made stalls the processor.
+                    if text.len() <= Text::INLINE_LIMIT { slot.push_str(text) } else { *slot = text.into() }
+                }
+                slot => *slot = self.value(depth)?,
+            }
         }
         if read == entries.len() && self.peek() == Some(b'}') {
             self.advance(1);
             return Ok(Some(Value::sorted_object(entries)));
         }
-        self.members.extend(shape.places[..read].iter().map(|place| entries[*place].clone()));
+        self.members.extend(shape.members[..read].iter().map(|member| entries[member.place].clone()));
         Ok(None)
-    }
-
-    #[inline(always)]
-    fn takes_key(&mut self, key: &str) -> bool {
-        self.peek();
-        let Some((quoted, after)) = self.rest.split_at_checked(key.len() + 2) else { return false };
-        let is_next = matches!(quoted.as_bytes(), [b'"', name @ .., b'"'] if name.iter().copied().eq(key.bytes()));
-        if is_next {
-            self.rest = after;
-        }
-        is_next
     }
 
     #[inline(always)]
@@ -206,16 +211,13 @@ impl<'a> Builder<'a> {
 
     #[cold]
     fn refuse(&self, cause: &str) -> Failure {
-        let read = &self.text[..self.text.len() - self.rest.len()];
+        let read = start_of(self.text, self.rest);
         let (line, column) = (read.split('\n').count(), read.rsplit('\n').next().map_or(0, str::len));
         Failure::Invalid(format!("{cause} at line {line} column {column}"))
     }
 }
 
-/// The string that starts the text, if it is ASCII with no escape, and what follows it.
-#[inline(always)]
-fn split_plain(text: &str) -> Option<(&str, &str)> {
-    let opened = text.strip_prefix('"')?;
-    let (plain, rest) = opened.split_at(NOT_PLAIN.gap_in(opened));
-    Some((plain, rest.strip_prefix('"')?))
+/// What stands in the text before `rest`, which is its end.
+fn start_of<'a>(text: &'a str, rest: &str) -> &'a str {
+    &text[..text.len() - rest.len()]
 }

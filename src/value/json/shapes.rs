@@ -1,4 +1,5 @@
-//! The keys of objects already read. Records and instances mostly repeat them, and then need no sorting or new keys.
+//! The layouts of objects already read. Records and instances mostly repeat them, to the byte, and then need no
+//! scanning between their values, no sorting and no new keys.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -10,39 +11,50 @@ use crate::value::{Text, Value};
 const MOST_SHAPES: usize = 256;
 const MOST_KEYS: usize = 256;
 
-/// By their first key.
+/// By their opening: the text from the brace to the end of the first key.
 #[derive(Default)]
 pub struct Shapes(RefCell<HashMap<Box<str>, Rc<Shape>>>);
 
 pub struct Shape {
     sorted_keys: Vec<Text>,
-    /// For each key in the order written, where it is once sorted.
-    pub places: Vec<usize>,
+    /// In the order written.
+    pub members: Vec<Member>,
+}
+
+pub struct Member {
+    /// All the text between the brace or the value before, and this member's value.
+    pub lead: Box<str>,
+    /// Where it is among the sorted entries.
+    pub place: usize,
 }
 
 impl Shape {
-    /// The entries of such an object, sorted and all null.
+    /// The entries of such an object, sorted and all empty strings.
     pub fn blank(&self) -> Vec<(Text, Value)> {
-        self.sorted_keys.iter().map(|key| (key.clone(), Value::NULL)).collect()
+        self.sorted_keys.iter().map(|key| (key.clone(), Value::String(Text::new()))).collect()
     }
 }
 
 impl Shapes {
-    pub fn starting_with(&self, key: &str) -> Option<Rc<Shape>> {
-        self.0.borrow().get(key).cloned()
+    pub fn opening_with(&self, opening: &str) -> Option<Rc<Shape>> {
+        self.0.borrow().get(opening).cloned()
     }
 
-    /// Each key must read the same in JSON, with no escape.
-    pub fn learn(&self, written: &[(Text, Value)]) {
-        let mut shapes = self.0.borrow_mut();
-        if shapes.len() == MOST_SHAPES || !(1..=MOST_KEYS).contains(&written.len()) {
+    pub fn has_room(&self) -> bool {
+        self.0.borrow().len() < MOST_SHAPES
+    }
+
+    pub fn learn(&self, opening: &str, written: &[(Text, Value)], leads: &[&str]) {
+        if written.len() > MOST_KEYS {
             return;
         }
         let mut sorted_keys: Vec<Text> = written.iter().map(|(key, _)| key.clone()).collect();
         sorted_keys.sort_unstable();
         if sorted_keys.windows(2).all(|pair| pair[0] != pair[1]) {
-            let places = written.iter().map(|(key, _)| sorted_keys.partition_point(|other| other < key)).collect();
-            shapes.insert(written[0].0.as_str().into(), Rc::new(Shape { sorted_keys, places }));
+            let place = |key: &Text| sorted_keys.partition_point(|other| other < key);
+            let members =
+                written.iter().zip(leads).map(|((key, _), &lead)| Member { lead: lead.into(), place: place(key) });
+            self.0.borrow_mut().insert(opening.into(), Rc::new(Shape { members: members.collect(), sorted_keys }));
         }
     }
 }
