@@ -70,8 +70,10 @@ impl Source {
     }
 
     /// Whether all of a stretch is concealed, and not only some part.
+    #[inline]
     pub fn conceals(&self, range: Range) -> bool {
-        self.secret_touching(Range::new(range.start, range.start)).is_some_and(|secret| range.end <= secret.end)
+        self.has_secrets()
+            && self.secret_touching(Range::new(range.start, range.start)).is_some_and(|secret| range.end <= secret.end)
     }
 
     fn secret_touching(&self, range: Range) -> Option<Range> {

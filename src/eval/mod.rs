@@ -95,6 +95,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline(always)]
     fn run(mut self, expr: &Expr) -> Result<Value, Errors> {
         let outcome = self.eval(expr);
         self.conclude(outcome)
@@ -102,19 +103,8 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     fn conclude(self, outcome: Evaluated) -> Result<Value, Errors> {
-        const MOST_REPORTED: usize = 20;
         let value = outcome?;
-        if self.errors.is_empty() {
-            return Ok(value);
-        }
-        // A loop may fail in the same place for each element. Once is enough.
-        let mut errors: Vec<Diagnostic> = Vec::new();
-        for error in self.errors {
-            if errors.len() < MOST_REPORTED && !errors.iter().any(|earlier| earlier.span() == error.span()) {
-                errors.push(error);
-            }
-        }
-        Err(Errors(errors))
+        if self.errors.is_empty() { Ok(value) } else { Err(one_for_each_place(self.errors)) }
     }
 
     /// Most nodes are literals, which need no call.
@@ -336,6 +326,19 @@ impl<'a> Evaluator<'a> {
     pub fn derived<'v>(&self, result: Value, inputs: impl IntoIterator<Item = &'v Value>) -> Value {
         if self.trace.is_none() { result } else { inherit_origins(&result, &mut inputs.into_iter()) }
     }
+}
+
+/// A loop may fail in the same place for each element. Once is enough.
+#[cold]
+fn one_for_each_place(all: Vec<Diagnostic>) -> Errors {
+    const MOST_REPORTED: usize = 20;
+    let mut errors: Vec<Diagnostic> = Vec::new();
+    for error in all {
+        if errors.len() < MOST_REPORTED && !errors.iter().any(|earlier| earlier.span() == error.span()) {
+            errors.push(error);
+        }
+    }
+    Errors(errors)
 }
 
 #[cold]

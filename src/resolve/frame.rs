@@ -49,12 +49,14 @@ impl<'a> Frame<'a> {
     }
 
     /// A reference that is undeclared, circular or broken is an error even where `try` or `?:` would skip it.
+    #[inline]
     pub fn resolve_references(&self, formula: &Formula) -> Result<(), Errors> {
-        const MOST_PASSED_ON: usize = 20;
         let references = formula.expr.references();
-        if references.is_empty() {
-            return Ok(());
-        }
+        if references.is_empty() { Ok(()) } else { self.resolve_each(references, formula) }
+    }
+
+    fn resolve_each(&self, references: Vec<Reference<'_>>, formula: &Formula) -> Result<(), Errors> {
+        const MOST_PASSED_ON: usize = 20;
         let (mut errors, earlier_events) = (Errors::default(), self.trace().map_or(0, Trace::len));
         for reference in references {
             errors.keep(self.lookup(reference, &formula.source.span(reference.root_range)));

@@ -128,10 +128,13 @@ impl Console {
         Ok(())
     }
 
+    #[inline]
     pub fn place(&self) -> Result<&Place, Errors> {
-        if let Some(place) = self.place.get() {
-            return Ok(place);
-        }
+        self.place.get().map_or_else(|| self.find_place(), Ok)
+    }
+
+    #[cold]
+    fn find_place(&self) -> Result<&Place, Errors> {
         let place = Place::find(&self.evaluation, self.scope())?;
         Ok(self.place.get_or_init(|| place))
     }

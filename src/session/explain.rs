@@ -43,7 +43,7 @@ pub fn explain(console: &mut Console, argument: &Span, reply: &mut Reply) -> Res
     if reply.format == Format::Raw {
         reply.format = Format::Console;
     }
-    reply.add_value(&value, &formula.span())?;
+    reply.add_value(&value, &formula)?;
     let mut findings = Findings::default();
     findings.gather(&traced.trace().map(|trace| trace.split_off(first_event)).unwrap_or_default());
     if findings.all.is_empty() {

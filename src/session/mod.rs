@@ -92,7 +92,7 @@ impl Session {
                 .map_err(Errors::from)
                 .and_then(|formula| console.evaluate(&formula));
             let value = value.inspect_err(|_| secrecy::after_failure(console, &span.source))?;
-            reply::refuse_type_inside(&value, &span)?;
+            reply::refuse_type_inside(&value).map_err(|error| error.at(span.clone()))?;
             Ok(Value(value))
         });
         outcome.map_err(|errors| errors.0)
@@ -211,9 +211,10 @@ fn dispatch(console: &mut Console, entry: Entry, scripts_open: usize, reply: &mu
     }
 }
 
+#[inline(always)]
 fn answer(console: &mut Console, formula: &Formula, reply: &mut Reply) -> Result<crate::value::Value, Errors> {
     let value = console.evaluate(formula)?;
-    reply.add_value(&value, &formula.span())?;
+    reply.add_value(&value, formula)?;
     Ok(value)
 }
 

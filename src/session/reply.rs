@@ -3,6 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic, Errors, Span};
 use crate::limits;
 use crate::options::Format;
+use crate::syntax::Formula;
 use crate::value::Value;
 use crate::value::json::{self, Escapes, GAPS_WITH_PATHS, Gap};
 
@@ -79,15 +80,19 @@ impl Reply {
         self.answers.push(Answer { text, is_code });
     }
 
-    pub(super) fn add_value(&mut self, value: &Value, span: &Span) -> Result<(), Diagnostic> {
-        refuse_type_inside(value, span)?;
+    pub(super) fn add_value(&mut self, value: &Value, question: &Formula) -> Result<(), Diagnostic> {
+        self.write_value(value).map_err(|error| error.at(question.span()))
+    }
+
+    fn write_value(&mut self, value: &Value) -> Result<(), Diagnostic> {
+        refuse_type_inside(value)?;
         let text = match (self.format, value.bare()) {
             (Format::Console, _) => value.console_text(),
             (_, Value::Type(ty)) => {
                 self.add_text(ty.to_string(), true);
                 return Ok(());
             }
-            (Format::Raw, _) => raw_text(value).map_err(|error| error.at(span.clone()))?,
+            (Format::Raw, _) => raw_text(value)?,
             (Format::Json { is_partial }, _) => {
                 let value = if is_partial { &self.without_open_objects(value) } else { value };
                 let (text, gaps) = json::encode(value, Escapes::Minimal);
@@ -96,7 +101,7 @@ impl Reply {
                         self.warnings.push(describe_gaps(&gaps, Diagnostic::warning, "so it is written as null"))
                     }
                     Some(_) => {
-                        let error = describe_gaps(&gaps, Diagnostic::error, "which JSON cannot show").at(span.clone());
+                        let error = describe_gaps(&gaps, Diagnostic::error, "which JSON cannot show");
                         return Err(error.hint("with -partial, such parts are written as null"));
                     }
                     None => {}
@@ -104,7 +109,7 @@ impl Reply {
                 text
             }
         };
-        limits::check_text(text.len()).map_err(|limit| Diagnostic::from(limit).at(span.clone()))?;
+        limits::check_text(text.len())?;
         self.answers.push(Answer { text, is_code: self.format != Format::Raw });
         Ok(())
     }
@@ -131,13 +136,12 @@ impl Reply {
     }
 }
 
-pub(super) fn refuse_type_inside(value: &Value, span: &Span) -> Result<(), Diagnostic> {
+pub(super) fn refuse_type_inside(value: &Value) -> Result<(), Diagnostic> {
     if value.contains_marks() && value.deep_marks().from_type && !matches!(value.bare(), Value::Type(_)) {
         return Err(Diagnostic::error(
             Code::NotAllowedHere,
             "the result of `type` can only be shown, not used in another value",
-        )
-        .at(span.clone()));
+        ));
     }
     Ok(())
 }

@@ -98,6 +98,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Writes or holds all that is in a reply, and leaves it empty.
+    #[inline(always)]
     fn deliver(&mut self, reply: &mut Reply) -> Step {
         self.output.report(&reply.warnings)?;
         match &mut self.held {
@@ -109,12 +110,14 @@ impl<'a> Batch<'a> {
         flow
     }
 
+    #[inline(always)]
     fn note_errors(&mut self, errors: &[Diagnostic]) -> Step {
-        if !errors.is_empty() {
-            self.output.status = Status::Failed;
+        if errors.is_empty() {
+            return Ok(ControlFlow::Continue(()));
         }
+        self.output.status = Status::Failed;
         self.output.report(errors)?;
-        Ok(if errors.is_empty() || self.keeps_going { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        Ok(if self.keeps_going { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     }
 
     fn give_up(&mut self, error: Diagnostic) -> Step {

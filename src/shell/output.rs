@@ -53,6 +53,7 @@ impl Output {
         self.report(reply.errors())
     }
 
+    #[inline(always)]
     pub fn answer(&mut self, answer: &Answer) -> io::Result<()> {
         if self.look == Look::Exact { self.line(&answer.text) } else { self.show(&self.look.answer(answer)) }
     }
@@ -97,11 +98,13 @@ impl Output {
     }
 
     /// Writes errors or warnings, after the answers that came before them.
-    #[inline]
+    #[inline(always)]
     pub fn report(&self, diagnostics: &[Diagnostic]) -> io::Result<()> {
-        if diagnostics.is_empty() {
-            return Ok(());
-        }
+        if diagnostics.is_empty() { Ok(()) } else { self.report_some(diagnostics) }
+    }
+
+    #[cold]
+    fn report_some(&self, diagnostics: &[Diagnostic]) -> io::Result<()> {
         self.flush()?;
         match diagnostics.iter().try_for_each(|diagnostic| self.write_complaint(diagnostic)) {
             // A run that gives only errors would never find out by writing an answer.

@@ -5,7 +5,7 @@ use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::char;
 use nom::combinator::not;
-use nom::multi::fold_many0;
+use nom::multi::many0;
 use nom::sequence::{preceded, terminated};
 
 use super::lexical::{Parsed, Rule, identifier, number_token, stop};
@@ -14,11 +14,22 @@ use super::{Access, AccessKind};
 use crate::value::text::normalized;
 
 impl<'s> Parser<'s> {
-    /// `(fullSplat | Index | attrSplat | GetAttr | LegacyIndex)*`
-    pub fn steps(&self, input: &'s str) -> Parsed<'s, Vec<Access>> {
-        let bracketed = |input| self.bracket_step(input);
-        let dotted = preceded(dot(), alt((|input| self.attribute_splat(input), |input| self.dot_step(input))));
-        self.each(alt((bracketed, dotted))).parse(input)
+    /// `(fullSplat | Index | attrSplat | GetAttr | LegacyIndex)*`. Tuned by hand: the next bytes pick the kind of step.
+    pub fn steps(&self, mut input: &'s str) -> Parsed<'s, Vec<Access>> {
+        // Most paths have one step.
+        let mut steps = Vec::with_capacity(1);
+        loop {
+            let start = self.skip(input)?;
+            let (rest, kind) = match start.as_bytes() {
+                [b'[', ..] => self.bracket_step(start)?,
+                [b'.', b'.', b'.', ..] => return Ok((input, steps)),
+                [b'.', ..] if self.skip(&start[1..])?.starts_with('*') => self.attribute_splat(&start[1..])?,
+                [b'.', ..] => self.dot_step(&start[1..])?,
+                _ => return Ok((input, steps)),
+            };
+            steps.push(Access { kind, range: self.range(start, rest) });
+            input = rest;
+        }
     }
 
     /// `fullSplat = "[" "*" "]" Step*`, or `Index = "[" Expression "]"`
@@ -38,7 +49,8 @@ impl<'s> Parser<'s> {
             Err(stop(self.error(range, "`.*` cannot follow `.*`").hint("use `[*]`")))
         };
         let step = alt((another, preceded(dot(), |input| self.dot_step(input))));
-        preceded(self.symbol("*"), self.each(step)).map(AccessKind::Splat).parse(input)
+        let access = preceded(self.blank(), self.ranged(step)).map(|(kind, range)| Access { kind, range });
+        preceded(self.symbol("*"), many0(access)).map(AccessKind::Splat).parse(input)
     }
 
     /// `GetAttr = "." Identifier`, or `LegacyIndex = "." digit+`, after the dot.
@@ -52,19 +64,6 @@ impl<'s> Parser<'s> {
             _ => self.number(input).map(|(rest, index)| (rest, AccessKind::Index(index))),
         };
         self.expect(alt((attribute, index)), "an attribute's name after `.`").parse(input)
-    }
-
-    #[inline(always)]
-    fn each(&self, step: impl Rule<'s, AccessKind>) -> impl Rule<'s, Vec<Access>> {
-        // Most paths have one step, for which `many0` would set aside room for four.
-        fold_many0(
-            preceded(self.blank(), self.ranged(step)),
-            || Vec::with_capacity(1),
-            |mut steps, (kind, range)| {
-                steps.push(Access { kind, range });
-                steps
-            },
-        )
     }
 }
 

@@ -12,7 +12,7 @@ use nom::sequence::{delimited, preceded, terminated};
 
 use super::Kind;
 use super::directive::{Piece, PieceKind, remove_indent};
-use super::lexical::{NO_MATCH, Parsed, Rule, identifier, refuse};
+use super::lexical::{NO_MATCH, Parsed, Rule, identifier, refuse, stop};
 use super::parser::Parser;
 use crate::value::Value;
 use crate::value::text::ByteSet;
@@ -30,20 +30,33 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// `quotedTemplate = '"' Piece* '"'`
+    /// `quotedTemplate = '"' Piece* '"'`. Tuned by hand: the next bytes pick the kind of piece.
     #[inline(never)]
     fn quoted_template(&self, opened: &'s str) -> Parsed<'s, Kind> {
-        let unclosed = refuse(|_| {
-            let error = self.error(self.next_token(opened), "this string has no closing `\"` on its line");
-            error.hint("for text of several lines, use `\\n` or a heredoc")
-        });
-        let end = alt((tag("\""), preceded(alt((eof, tag("\n"), tag("\r"))), unclosed)));
+        let (mut pieces, mut input) = (Vec::with_capacity(4), &opened[1..]);
+        loop {
+            let (rest, (before, kind, after)) = match input.as_bytes() {
+                [b'"', ..] => return Ok((&input[1..], self.assemble(pieces, |_| {})?)),
+                [b'$' | b'%', b'{', ..] => self.sequence(input)?,
+                [] | [b'\n' | b'\r', ..] => {
+                    let error = self.error(self.next_token(opened), "this string has no closing `\"` on its line");
+                    return Err(stop(error.hint("for text of several lines, use `\\n` or a heredoc")));
+                }
+                _ => match input.split_at(SPECIAL_IN_QUOTES.gap_in(input)) {
+                    (text, rest) if rest.starts_with("${") || rest.starts_with('"') => (rest, plain_piece(text.into())),
+                    _ => self.quoted_literal(input).map(|(rest, text)| (rest, plain_piece(text)))?,
+                },
+            };
+            pieces.push(Piece { kind, range: self.range(input, rest), strips: [before, after] });
+            input = rest;
+        }
+    }
+
+    /// `TemplateLiteral`, between quotes.
+    #[inline(never)]
+    fn quoted_literal(&self, input: &'s str) -> Parsed<'s, Cow<'s, str>> {
         let escape = |input| self.escape(input).map(|(rest, escaped)| (rest, Cow::Owned(escaped.into())));
-        // The first alternative is only a short way through the second.
-        let all_plain = terminated(plain(&SPECIAL_IN_QUOTES), peek(alt((tag("${"), tag("\"")))));
-        let text = alt((all_plain, literal(alt((plain(&SPECIAL_IN_QUOTES), signs(), escape)))));
-        let (rest, (pieces, _)) = preceded(char('"'), many_till(self.piece(text), end)).parse(opened)?;
-        Ok((rest, self.assemble(pieces, |_| {})?))
+        literal(alt((plain(&SPECIAL_IN_QUOTES), signs(), escape))).parse(input)
     }
 
     /// `heredocTemplate = ("<<" | "<<-") Identifier Newline Piece* Identifier Newline`
@@ -64,21 +77,19 @@ impl<'s> Parser<'s> {
             let error = self.error(self.next_token(opened), format!("this heredoc has no closing `{marker}`"));
             error.hint("the marker stands alone on its line, and a new line follows it")
         });
-        let (rest, (pieces, ())) =
-            many_till(self.piece(line), alt((last_line, preceded(eof, unclosed)))).parse(input)?;
+        let (rest, (pieces, ())) = many_till(self.piece(), alt((last_line, preceded(eof, unclosed)))).parse(input)?;
         Ok((rest, self.assemble(pieces, if dash.is_some() { remove_indent } else { |_| {} })?))
     }
 
     pub fn bare_template(&self, input: &'s str) -> Parsed<'s, Kind> {
-        let (rest, (pieces, _)) = many_till(self.piece(line), eof).parse(input)?;
+        let (rest, (pieces, _)) = many_till(self.piece(), eof).parse(input)?;
         Ok((rest, self.assemble(pieces, |_| {})?))
     }
 
-    /// `Piece = TemplateInterpolation | TemplateDirective | TemplateLiteral`
-    #[inline(always)]
-    fn piece(&self, text: impl Rule<'s, Cow<'s, str>>) -> impl Rule<'s, Piece<'s>> {
+    /// `Piece = TemplateInterpolation | TemplateDirective | TemplateLiteral`, outside quotes.
+    fn piece(&self) -> impl Rule<'s, Piece<'s>> {
         let sequence = preceded(peek(alt((tag("${"), tag("%{")))), |input| self.sequence(input));
-        let text = text.map(|text| (false, PieceKind::Text(text), false));
+        let text = line.map(plain_piece);
         self.ranged(alt((sequence, text))).map(|((before, kind, after), range)| Piece {
             kind,
             range,
@@ -87,6 +98,7 @@ impl<'s> Parser<'s> {
     }
 
     /// `("${" | "%{") "~"? (Expression | Directive) "~"? "}"`, and whether each `~` is there.
+    #[inline(always)]
     fn sequence(&self, opened: &'s str) -> Parsed<'s, (bool, PieceKind<'s>, bool)> {
         let inside = self.across_lines(true);
         let content = |input| match opened.as_bytes()[0] {
@@ -138,6 +150,11 @@ impl<'s> Parser<'s> {
         let letter = alt((value('\n', char('n')), value('\r', char('r')), value('\t', char('t')), one_of("\"\\")));
         alt((letter, preceded(char('u'), code(4)), preceded(char('U'), code(8)), unknown)).parse(input)
     }
+}
+
+/// Text has no `~` on either side.
+fn plain_piece(text: Cow<'_, str>) -> (bool, PieceKind<'_>, bool) {
+    (false, PieceKind::Text(text), false)
 }
 
 /// Outside quotes, each line's text is a piece of its own, since `~` strips only one piece.

@@ -10,59 +10,80 @@ use crate::diagnostic::Range;
 impl<'s> Parser<'s> {
     #[inline(always)]
     pub fn blank(&self) -> impl Rule<'s, ()> {
-        inlined(|input| Ok((self.skip(input)?, ())))
+        inlined(
+            #[inline(always)]
+            |input| Ok((self.skip(input)?, ())),
+        )
     }
 
     #[inline(always)]
     pub fn symbol(&self, symbol: &'static str) -> impl Rule<'s, ()> {
-        inlined(move |input| Ok((self.skip(input)?.strip_prefix(symbol).ok_or(NO_MATCH)?, ())))
+        inlined(
+            #[inline(always)]
+            move |input| Ok((self.skip(input)?.strip_prefix(symbol).ok_or(NO_MATCH)?, ())),
+        )
     }
 
     #[inline(always)]
     pub fn keyword(&self, word: &'static str) -> impl Rule<'s, &'static str> {
-        inlined(move |input| {
-            let input = self.skip(input)?;
-            if starts_with_word(input, word) { Ok((&input[word.len()..], word)) } else { Err(NO_MATCH) }
-        })
+        inlined(
+            #[inline(always)]
+            move |input| {
+                let input = self.skip(input)?;
+                if starts_with_word(input, word) { Ok((&input[word.len()..], word)) } else { Err(NO_MATCH) }
+            },
+        )
     }
 
     /// Matches, taking only blank space, unless the input ends or `closer` comes next.
     #[inline(always)]
     pub fn before(&self, closer: char) -> impl Rule<'s, ()> {
-        inlined(move |input| {
-            let input = self.skip(input)?;
-            if input.is_empty() || input.starts_with(closer) { Err(NO_MATCH) } else { Ok((input, ())) }
-        })
+        inlined(
+            #[inline(always)]
+            move |input| {
+                let input = self.skip(input)?;
+                if input.is_empty() || input.starts_with(closer) { Err(NO_MATCH) } else { Ok((input, ())) }
+            },
+        )
     }
 
     /// Like nom's `cut`: the rule must match, or else the error says what was `wanted`.
     #[inline(always)]
     pub fn expect<T>(&self, mut rule: impl Rule<'s, T>, wanted: &'static str) -> impl Rule<'s, T> {
-        inlined(move |input| {
-            let input = self.skip(input)?;
-            rule.parse(input).map_err(|fault| match fault {
-                nom::Err::Error(_) => stop(self.expected(input, wanted)),
-                failure => failure,
-            })
-        })
+        inlined(
+            #[inline(always)]
+            move |input| {
+                let input = self.skip(input)?;
+                rule.parse(input).map_err(|fault| match fault {
+                    nom::Err::Error(_) => stop(self.expected(input, wanted)),
+                    failure => failure,
+                })
+            },
+        )
     }
 
     /// A symbol that must come next.
     #[inline(always)]
     pub fn require(&self, symbol: &'static str, wanted: &'static str) -> impl Rule<'s, ()> {
-        inlined(move |input| {
-            let input = self.skip(input)?;
-            Ok((input.strip_prefix(symbol).ok_or_else(|| stop(self.expected(input, wanted)))?, ()))
-        })
+        inlined(
+            #[inline(always)]
+            move |input| {
+                let input = self.skip(input)?;
+                Ok((input.strip_prefix(symbol).ok_or_else(|| stop(self.expected(input, wanted)))?, ()))
+            },
+        )
     }
 
     /// The bracket that must close the one at the start of `opened`.
     #[inline(always)]
     pub fn close(&self, symbol: &'static str, wanted: &'static str, opened: &'s str) -> impl Rule<'s, ()> {
-        inlined(move |input| match self.skip(input)? {
-            "" => Err(stop(self.error(self.next_token(opened), format!("this has no closing `{symbol}`")))),
-            input => self.require(symbol, wanted).parse(input),
-        })
+        inlined(
+            #[inline(always)]
+            move |input| match self.skip(input)? {
+                "" => Err(stop(self.error(self.next_token(opened), format!("this has no closing `{symbol}`")))),
+                input => self.require(symbol, wanted).parse(input),
+            },
+        )
     }
 
     /// A name that must come next.
@@ -74,13 +95,19 @@ impl<'s> Parser<'s> {
     /// An expression that must come next, with the blank space after it.
     #[inline(always)]
     pub fn expr(&self) -> impl Rule<'s, Expr> {
-        inlined(|input| self.expression(input))
+        inlined(
+            #[inline(always)]
+            |input| self.expression(input),
+        )
     }
 
     /// Like nom's `consumed`, but gives the range in the source.
     #[inline(always)]
     pub fn ranged<T>(&self, mut rule: impl Rule<'s, T>) -> impl Rule<'s, (T, Range)> {
-        inlined(move |input| rule.parse(input).map(|(rest, parsed)| (rest, (parsed, self.range(input, rest)))))
+        inlined(
+            #[inline(always)]
+            move |input| rule.parse(input).map(|(rest, parsed)| (rest, (parsed, self.range(input, rest)))),
+        )
     }
 }
 

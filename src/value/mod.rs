@@ -119,6 +119,7 @@ impl Value {
         !matches!(self.bare(), Value::Unknown(_))
     }
 
+    #[inline]
     pub fn is_wholly_known(&self) -> bool {
         !Contents::of(self).unknowns
     }

@@ -123,9 +123,11 @@ fn push_value(out: &mut String, value: &Value, indent: usize) {
 }
 
 fn push_string(out: &mut String, text: &str, indent: usize) {
-    if memchr::memchr(b'\n', text.as_bytes()).is_none() {
-        return push_quoted(out, text);
-    }
+    if text.as_bytes().contains(&b'\n') { push_heredoc(out, text, indent) } else { push_quoted(out, text) }
+}
+
+#[cold]
+fn push_heredoc(out: &mut String, text: &str, indent: usize) {
     let taken: foldhash::HashSet<&str> = text.split('\n').map(str::trim).filter(|l| l.starts_with("EOT")).collect();
     let mut marker = String::from("EOT");
     while taken.contains(marker.as_str()) {
