@@ -17,6 +17,8 @@ pub struct Reply {
     pub(super) format: Format,
     /// What `:load` has read, by the argument that names it, for the session to run.
     pub(super) script: Option<(Span, String)>,
+    /// Room for the next answer, left by one that has been delivered.
+    pub(super) spare: String,
 }
 
 #[derive(Debug)]
@@ -53,7 +55,9 @@ impl Reply {
 
     #[inline]
     pub(crate) fn clear(&mut self) {
-        self.answers.clear();
+        while let Some(answer) = self.answers.pop() {
+            self.spare = answer.text;
+        }
         self.warnings.clear();
         self.errors.0.clear();
     }
@@ -87,7 +91,7 @@ impl Reply {
     fn write_value(&mut self, value: &Value) -> Result<(), Diagnostic> {
         refuse_type_inside(value)?;
         let text = match (self.format, value.bare()) {
-            (Format::Console, _) => value.console_text(),
+            (Format::Console, _) => value.console_text_in(std::mem::take(&mut self.spare)),
             (_, Value::Type(ty)) => {
                 self.add_text(ty.to_string(), true);
                 return Ok(());

@@ -29,8 +29,9 @@ impl<'s> Parser<'s> {
         let input = self.skip(input)?;
         match Number::parse_digits(input) {
             // The commonest term needs no further call.
-            Some((rest, number)) if !matches!(rest.as_bytes().first(), Some(b'.' | b'e' | b'E')) => {
-                self.after_term(floor, Expr::new(Kind::Literal(number.into()), self.range(input, rest)), rest)
+            Some((rest, whole)) if !matches!(rest.as_bytes().first(), Some(b'.' | b'e' | b'E')) => {
+                let (range, rest) = (self.range(input, rest), self.skip(rest)?);
+                self.after_term(floor, || Expr::new(Kind::Literal(Number::literal(whole.into()).into()), range), rest)
             }
             _ => self.starting_with_term(floor, input),
         }
@@ -39,16 +40,16 @@ impl<'s> Parser<'s> {
     #[inline(never)]
     fn starting_with_term(&self, floor: u8, input: &'s str) -> Parsed<'s, Expr> {
         let (rest, term) = self.deeper(input)?.term(input)?;
-        self.after_term(floor, term, rest)
+        self.after_term(floor, || term, self.skip(rest)?)
     }
 
+    /// The term is made only where it goes, which spares a copy.
     #[inline(always)]
-    fn after_term(&self, floor: u8, term: Expr, input: &'s str) -> Parsed<'s, Expr> {
-        let input = self.skip(input)?;
+    fn after_term(&self, floor: u8, term: impl FnOnce() -> Expr, input: &'s str) -> Parsed<'s, Expr> {
         match input.as_bytes().first() {
-            None | Some(b',' | b')' | b']' | b'}' | b':' | b'\n') => Ok((input, term)),
-            Some(b'.' | b'[') => self.with_steps(floor, term, input),
-            _ => self.with_operators(floor, term, input),
+            None | Some(b',' | b')' | b']' | b'}' | b':' | b'\n') => Ok((input, term())),
+            Some(b'.' | b'[') => self.with_steps(floor, term(), input),
+            _ => self.with_operators(floor, term(), input),
         }
     }
 

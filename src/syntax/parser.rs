@@ -9,7 +9,7 @@ use nom::combinator::recognize;
 use super::lexical::{Fault, Parsed, Stop, identifier, newline, starts_with_word, stop};
 use crate::diagnostic::{Code, Diagnostic, Range, Source};
 use crate::limits;
-use crate::value::text::{is_printable, starts_identifier};
+use crate::value::text::{ByteSet, is_printable, starts_identifier};
 
 #[derive(Clone, Copy)]
 pub(super) struct Parser<'s> {
@@ -103,24 +103,22 @@ impl<'s> Parser<'s> {
     /// Skips blank space and comments, and line ends where they mean nothing.
     /// Tuned by hand, as it runs before every token.
     #[inline(always)]
-    pub fn skip(&self, mut input: &'s str) -> Result<&'s str, Stop> {
-        loop {
-            input = match input.as_bytes().first() {
-                Some(b' ') => &input[1..],
-                Some(b'\n') if self.spans_lines => &input[1..],
-                Some(b'\t' | b'/' | b'#' | b'\r') => return self.skip_more(input),
-                _ => return Ok(input),
-            };
-        }
+    pub fn skip(&self, input: &'s str) -> Result<&'s str, Stop> {
+        const MAY_BE_BLANK: ByteSet = ByteSet::of(b" \t\r\n/#");
+        let input = input.strip_prefix(' ').unwrap_or(input);
+        if input.bytes().next().is_some_and(|byte| MAY_BE_BLANK.has(byte)) { self.skip_more(input) } else { Ok(input) }
     }
 
-    #[cold]
+    #[inline(never)]
     fn skip_more(&self, mut input: &'s str) -> Result<&'s str, Stop> {
         loop {
             input = match input.as_bytes() {
                 [b' ' | b'\t', ..] => &input[1..],
                 [b'\n', ..] if self.spans_lines => &input[1..],
-                [b'\r', b'\n', ..] | [b'#', ..] | [b'/', b'/', ..] if self.spans_lines => newline(input)?.0,
+                [b'\r', b'\n', ..] | [b'#', ..] | [b'/', b'/', ..] if self.spans_lines => {
+                    std::hint::cold_path();
+                    newline(input)?.0
+                }
                 [b'/', b'*', ..] => self.block_comment(input)?.0,
                 _ => return Ok(input),
             };

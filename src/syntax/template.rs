@@ -23,9 +23,10 @@ const SPECIAL_IN_QUOTES: ByteSet = ByteSet::of(b"$%\n\r\"\\");
 impl<'s> Parser<'s> {
     /// Tuned by hand: most strings are plain text, and need no pieces.
     pub fn quoted(&self, opened: &'s str) -> Parsed<'s, Kind> {
-        let (plain, rest) = opened[1..].split_at(SPECIAL_IN_QUOTES.gap_in(&opened[1..]));
+        const NOT_PLAIN_ASCII: ByteSet = SPECIAL_IN_QUOTES.and(0x80..=0xff);
+        let (plain, rest) = opened[1..].split_at(NOT_PLAIN_ASCII.gap_in(&opened[1..]));
         match rest.strip_prefix('"') {
-            Some(rest) => Ok((rest, Kind::Literal(Value::string(plain)))),
+            Some(rest) => Ok((rest, Kind::Literal(Value::String(plain.into())))),
             None => self.quoted_template(opened),
         }
     }

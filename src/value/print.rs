@@ -8,7 +8,12 @@ const UNKNOWN: &str = "(known after apply)";
 impl Value {
     /// The answer as `terraform console` prints it.
     pub fn console_text(&self) -> String {
-        let mut out = String::with_capacity(32);
+        self.console_text_in(String::with_capacity(32))
+    }
+
+    /// The same, in place of what a buffer holds.
+    pub fn console_text_in(&self, mut out: String) -> String {
+        out.clear();
         push_value(&mut out, self, 0);
         out
     }

@@ -13,8 +13,8 @@ const SHORT_DIGITS: usize = 18;
 impl Number {
     /// Reads what Terraform converts to a number: `1`, `-.5`, `+5.`, `1e3`, `1p4`, `Inf`.
     pub fn parse(text: &str) -> Result<Self, NumberError> {
-        if let Some(("", number)) = Self::parse_digits(text) {
-            return Ok(number);
+        if let Some(("", whole)) = Self::parse_digits(text) {
+            return Ok(Self::literal(whole.into()));
         }
         let negative = text.starts_with('-');
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
@@ -47,13 +47,13 @@ impl Number {
 
     /// Reads the digits that start the text, if they are few enough for a machine word, and gives the rest.
     #[inline(always)]
-    pub fn parse_digits(text: &str) -> Option<(&str, Self)> {
+    pub fn parse_digits(text: &str) -> Option<(&str, i64)> {
         let (mut whole, mut count) = (0i64, 0);
         while let Some(digit @ b'0'..=b'9') = text.as_bytes().get(count) {
             (whole, count) = (whole.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), count + 1);
         }
         let is_short = (1..=SHORT_DIGITS).contains(&count);
-        is_short.then(|| (&text[count..], Self(Form::Whole { whole, precision: FULL_PRECISION })))
+        is_short.then(|| (&text[count..], whole))
     }
 
     fn parse_short(text: &str) -> Option<Self> {
