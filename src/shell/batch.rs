@@ -13,6 +13,9 @@ use crate::diagnostic::{Diagnostic, Source};
 use crate::limits::{self, Limit};
 use crate::session::{Answer, Entries, Reply, Request, Session};
 
+/// Parsing some lines and then evaluating them keeps the code of each job in the cache.
+const PARSED_AHEAD: usize = 32;
+
 pub struct Batch<'a> {
     session: &'a mut Session,
     output: &'a mut Output,
@@ -38,7 +41,7 @@ impl<'a> Batch<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// Holds no more than one entry and one buffer of lines in memory, however long the input is.
+    /// Holds no more than one buffer of lines, and the entry that they end in, in memory, however long the input is.
     pub fn run_stream(&mut self, name: &str, input: impl Read) -> Step {
         let (mut input, mut entries, mut lines) =
             (BufReader::with_capacity(1 << 16, input), Entries::new(name), String::new());
@@ -65,20 +68,27 @@ impl<'a> Batch<'a> {
     }
 
     fn run_lines(&mut self, mut lines: &str, entries: &mut Entries) -> Step {
-        let mut reply = Reply::default();
+        let (mut reply, mut formulas) = (Reply::default(), Vec::new());
         while !lines.is_empty() {
-            let line;
-            (line, lines) = lines.split_at(memchr(b'\n', lines.as_bytes()).map_or(lines.len(), |end| end + 1));
-            let flow = if let Some(formula) = entries.take_expression(line) {
+            let mut other = None;
+            while other.is_none() && formulas.len() < PARSED_AHEAD && !lines.is_empty() {
+                let line;
+                (line, lines) = lines.split_at(memchr(b'\n', lines.as_bytes()).map_or(lines.len(), |end| end + 1));
+                match entries.take_expression(line) {
+                    Some(formula) => formulas.push(formula),
+                    None => other = Some(line),
+                }
+            }
+            for formula in formulas.drain(..) {
                 self.session.run_expression(formula, &mut reply);
-                self.deliver(&mut reply)?
-            } else if let Some(entry) = entries.push(line) {
-                self.run_entry(&entry)?
-            } else {
-                continue;
-            };
-            if flow.is_break() {
-                return Ok(flow);
+                if self.deliver(&mut reply)?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            if let Some(entry) = other.and_then(|line| entries.push(line))
+                && self.run_entry(&entry)?.is_break()
+            {
+                return Ok(ControlFlow::Break(()));
             }
         }
         Ok(ControlFlow::Continue(()))
