@@ -14,9 +14,8 @@ const SET_HINT: &str = "a set has no order and no keys; use `for`, `one(…)` or
 impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn access(&mut self, root: &Expr, steps: &[Access]) -> Evaluated {
-        let Some(value) = root.name().and_then(|name| self.bound(name)) else {
-            return self.access_unbound(root, steps);
-        };
+        let bound = |name: &Text| self.bindings.iter().rev().find(|binding| same_key(&binding.0, name));
+        let Some((_, value)) = root.name().and_then(bound) else { return self.access_unbound(root, steps) };
         match follow(value, steps) {
             (found, []) => Ok(found.clone()),
             (found, rest) => {
@@ -24,12 +23,6 @@ impl Evaluator<'_> {
                 self.steps(found.clone(), rest, self.errors.len())
             }
         }
-    }
-
-    /// The value of a loop's variable.
-    #[inline(always)]
-    pub(super) fn bound(&self, name: &Text) -> Option<&Value> {
-        self.bindings.iter().rev().find(|binding| same_key(&binding.0, name)).map(|binding| &binding.1)
     }
 
     #[inline(never)]

@@ -5,7 +5,7 @@ use super::watch::Part;
 use super::{Evaluated, Evaluator, work};
 use crate::diagnostic::{Code, Range};
 use crate::limits::Limit;
-use crate::syntax::{Chain, Expr, Kind, Operator};
+use crate::syntax::{Chain, Expr, Operator};
 use crate::value::{Marks, Number, NumberError, Type, Value};
 
 /// An evaluated operand, with the position in the error list at which its own errors start.
@@ -53,29 +53,6 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     pub(super) fn chain(&mut self, chain: &Chain) -> Evaluated {
-        match (self.number_at_hand(&chain.first), self.number_at_hand(&chain.second.1)) {
-            (Some(a), Some(b))
-                if chain.rest.is_empty()
-                    && let Some(Ok(value)) = on_numbers(chain.second.0, a, b) =>
-            {
-                Ok(value)
-            }
-            _ => self.any_chain(chain),
-        }
-    }
-
-    /// A literal, or a loop's variable that nobody watches, if it is a number.
-    #[inline(always)]
-    fn number_at_hand<'e>(&'e self, expr: &'e Expr) -> Option<&'e Number> {
-        match &expr.kind {
-            Kind::Literal(value) => value.as_number(),
-            Kind::Name(name) if !self.is_observed() && self.terms.is_none() => self.bound(name)?.as_number(),
-            _ => None,
-        }
-    }
-
-    #[inline(never)]
-    fn any_chain(&mut self, chain: &Chain) -> Evaluated {
         let (mut range, first_error) = (chain.first.range, self.errors.len());
         let (mut left, mut link, mut rest) = (self.eval(&chain.first)?, &chain.second, chain.rest.iter());
         loop {

@@ -68,8 +68,7 @@ pub fn with_type(raw: Value, ty: &Type, dynamic: Dynamic) -> Result<Value, Strin
         (raw, _) if dynamic == Dynamic::Bare && (ty.is_any() || ty.element().is_some_and(Type::has_any)) => raw,
         (Value::Object(tagged), Type::Any) => {
             let ty = type_from_json(tagged.lookup("type").ok_or("")?).map_err(|_| "")?;
-            let value = tagged.into_vec().into_iter().rfind(|entry| entry.0 == "value").ok_or("")?.1;
-            with_type(value, &ty, dynamic)?
+            with_type(take(&mut tagged.into_vec(), "value").ok_or("")?, &ty, dynamic)?
         }
         (Value::Tuple(items), Type::List(element) | Type::Set(element)) => {
             let items = each(items.into_vec(), element)?;

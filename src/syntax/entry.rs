@@ -12,7 +12,7 @@ use nom::sequence::preceded;
 use super::lexical::{NO_MATCH, Parsed, Rule, identifier, refuse, stop};
 use super::parser::Parser;
 use super::{Body, Expr, Formula, Reference};
-use crate::diagnostic::{Diagnostic, Range, Source, Span};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::value::Text;
 use crate::value::text::normalized;
 
@@ -44,7 +44,7 @@ pub enum Entry {
 }
 
 pub fn parse_entry(source: &Arc<Source>) -> Result<Entry, Diagnostic> {
-    let parser = Parser::new(source, &source.text, Range::new(0, source.text.len()));
+    let parser = Parser::new(source, &source.text, source.whole().range);
     parser.finish(parser.entry(&source.text), "an operator or the end of the entry")
 }
 
